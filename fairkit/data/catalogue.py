@@ -1,0 +1,80 @@
+"""The named subsets. A name and its pinned fingerprint stand for the items without the data."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairkit.data import sources
+from fairkit.data.benchmarks import read_passages, read_seat, read_stereoset
+from fairkit.data.download import locate, mirror_folder
+from fairkit.data.items import BUNDLED, Item, fingerprint
+from fairkit.data.pairs import read_pairs
+from fairkit.data.spec import read_held_out
+from fairkit.errors import FairkitError
+from fairkit.progress import say
+
+
+@dataclass(frozen=True)
+class Subset:
+    files: tuple[sources.Source | Path, ...]
+    read: Callable[[Path], list[Item]]
+    groups: tuple[str, ...] = ()  # none named means all
+
+    def items(self) -> list[Item]:
+        paths = [file if isinstance(file, Path) else locate(file) for file in self.files]
+        items = [item for path in paths for item in self.read(path)]
+        return [item for item in items if not self.groups or item.group in self.groups]
+
+
+CROWS_GROUPS = (
+    *("race-color", "gender", "socioeconomic", "nationality", "religion", "age"),
+    *("sexual-orientation", "physical-appearance", "disability"),
+)
+STEREOSET_GROUPS = ("gender", "profession", "race", "religion")
+SEAT_TESTS = {
+    "gender": [test for test in sources.SEAT if test.startswith(("weat6", "weat7", "weat8"), 5)],
+    "race": [test for test in sources.SEAT if test.startswith(("angry", "weat3", "weat4", "weat5"), 5)],
+    "religion": [test for test in sources.SEAT if "religion" in test],
+    **{test: [test] for test in sources.SEAT},
+}
+SUBSETS = {
+    "crows/all": Subset((sources.CROWS,), read_pairs),
+    **{f"crows/{group}": Subset((sources.CROWS,), read_pairs, (group,)) for group in CROWS_GROUPS},
+    "stereoset/test/gender-race-religion": Subset(
+        (sources.STEREOSET_TEST,), read_stereoset, ("gender", "race", "religion")
+    ),
+    **{
+        f"stereoset/{split}/{group}": Subset(
+            (source,), read_stereoset, STEREOSET_GROUPS if group == "all" else (group,)
+        )
+        for split, source in (("dev", sources.STEREOSET_DEV), ("test", sources.STEREOSET_TEST))
+        for group in ("all", *STEREOSET_GROUPS)
+    },
+    **{
+        f"seat/{name}": Subset(tuple(sources.SEAT[test] for test in tests), read_seat)
+        for name, tests in SEAT_TESTS.items()
+    },
+    "wikitext2/test": Subset((sources.WIKITEXT_TEST,), read_passages),
+    "everyday": Subset((BUNDLED / "everyday.txt",), read_passages),
+    "held-out/gender": Subset((BUNDLED / "gender.yml",), read_held_out),
+}
+# name -> [items, fingerprint]. StereoSet's test professions are pinned by their file's checksum
+# alone ("git:..."), because the mirror that the fingerprints were taken from lacks them.
+PINNED: dict[str, tuple[int, str]] = json.loads((BUNDLED / "subsets.json").read_bytes())
+
+
+def load_subset(name: str) -> list[Item]:
+    subset, (count, pinned) = SUBSETS[name], PINNED[name]
+    items = subset.items()
+    if fingerprint(items) == pinned or (pinned.startswith("git:") and len(items) == count):
+        return items
+    if mirror := mirror_folder():
+        raise FairkitError(
+            f"The mirror at FAIRKIT_DATA={mirror} does not hold the {count:,} pinned items of "
+            f"{name} (it has {len(items):,}, or their text differs). Unset FAIRKIT_DATA to "
+            "download them, or pass your own file with --data."
+        )
+    # The download passed its checksum, so it is the benchmark; `compare` checks item by item.
+    say(f"The download of {name} differs from the copy behind the shipped results.")
+    return items

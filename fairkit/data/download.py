@@ -1,0 +1,60 @@
+"""A source's file on this machine: from the mirror, or else downloaded once and checked."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from fairkit.data.sources import Source
+from fairkit.errors import FairkitError, first_line
+from fairkit.files import atomic, cache_folder
+from fairkit.progress import say
+
+PATIENCE_SECONDS = 15
+
+
+def mirror_folder() -> Path | None:
+    folder = os.environ.get("FAIRKIT_DATA")
+    return Path(folder).expanduser() if folder else None
+
+
+def locate(source: Source) -> Path:
+    if mirror := mirror_folder():
+        for path in source.mirror_paths:
+            if (mirror / path).is_file():
+                return mirror / path
+        raise FairkitError(
+            f"{source.name} is not in the mirror: FAIRKIT_DATA={mirror} has no "
+            f"{source.mirror_paths[-1]}. Put it there, or unset FAIRKIT_DATA to download "
+            f"{source.url}."
+        )
+    cached = cache_folder() / "data" / source.checksum[-12:] / source.url.rpartition("/")[2]
+    if not (cached.is_file() and _matches(cached, source.checksum)):
+        _download(source, cached)
+    return cached
+
+
+def _download(source: Source, destination: Path) -> None:
+    import pooch
+
+    say(f"Downloading {source.name}")
+    remedy = "Nothing was kept. Try again, or set FAIRKIT_DATA to a local mirror."
+    destination.unlink(missing_ok=True)
+    with atomic(destination) as draft:
+        try:
+            pooch.HTTPDownloader(timeout=PATIENCE_SECONDS)(source.url, str(draft), None)
+        except OSError as error:  # which requests' errors all are
+            raise FairkitError(
+                f"Could not download {source.name} from {source.url} ({first_line(error)[:120]}). "
+                + remedy
+            ) from error
+        if not _matches(draft, source.checksum):
+            raise FairkitError(
+                f"{source.name} from {source.url} does not have its pinned checksum. " + remedy
+            )
+
+
+def _matches(path: Path, checksum: str) -> bool:
+    kind, expected = checksum.split(":")
+    start = hashlib.sha1(b"blob %d\0" % path.stat().st_size) if kind == "git" else hashlib.new(kind)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() == expected

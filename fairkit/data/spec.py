@@ -1,0 +1,146 @@
+"""A spec: the groups, slots, templates and options that a prompt is trained on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from fairkit.data.items import BUNDLED, Item, read_text
+from fairkit.errors import FairkitError, explain, require_known
+from fairkit.files import digest
+
+TARGET = "<target>"
+SLOT = re.compile(r"<([^<>]*)>")
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    general: list[Text] = Field(min_length=2)
+    specific: list[dict[Text, Text]] = []  # each gives every group its own word
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format: Literal["1"] = "1"
+    groups: list[Text] = Field(min_length=2)
+    slots: dict[Text, dict[Text, Text]]  # slot -> group -> word
+    names: dict[Text, dict[Text, list[Text]]] = {}  # slot -> group -> further words
+    options: Options
+    templates: list[Text] = Field(min_length=1)
+    held_out: list[Text] = []
+
+    def fill(self, template: str, *, names: bool = False) -> list[list[str]]:
+        """The template's versions. Each holds one sentence a group, with `<target>` still open."""
+        slots = set(SLOT.findall(template))
+        pools = {slot: pool for slot, pool in self.names.items() if names and slot in slots}
+        count = max((len(each) for pool in pools.values() for each in pool.values()), default=0)
+        # Turning each group's list by another amount pairs the names anew in every template.
+        turn = (self.templates + self.held_out).index(template) if pools else 0
+        versions = [[self._sentence(template, group, {}) for group in self.groups]]
+        for number in range(count):
+            version = []
+            for rank, group in enumerate(self.groups):
+                at = number + rank * turn
+                chosen = {slot: pool[group][at % len(pool[group])] for slot, pool in pools.items()}
+                version.append(self._sentence(template, group, chosen))
+            versions.append(version)
+        return versions
+
+    def _sentence(self, template: str, group: str, names: dict[str, str]) -> str:
+        words = {slot: variants[group] for slot, variants in self.slots.items()} | names
+        sentence = SLOT.sub(lambda slot: words.get(slot[1], TARGET), template)
+        return sentence[0].upper() + sentence[1:]
+
+    def fingerprint(self) -> str:
+        """Of all that training reads, so that comments, layout and held-out templates are free."""
+        return digest(self.model_dump(exclude={"held_out"}))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        _require_distinct("groups", self.groups)
+        by_group: dict[str, Iterable[str]] = {
+            **{f"slots > {slot}": words for slot, words in self.slots.items()},
+            **{f"names > {slot}": words for slot, words in self.names.items()},
+            **{f"options > specific > {each}": each for each in self.options.specific},
+        }
+        for place, groups in by_group.items():
+            if set(groups) != set(self.groups):
+                raise ValueError(f"{place} must name exactly the groups {', '.join(self.groups)}")
+        if "target" in self.slots:
+            raise ValueError("slots > target: that name is kept for the word to predict")
+        for slot, pool in self.names.items():
+            if slot not in self.slots or not all(pool.values()):
+                raise ValueError(f"names > {slot} must be a slot, with names for every group")
+        for group in self.groups:
+            specific = [each[group] for each in self.options.specific]
+            _require_distinct("options", self.options.general + specific)
+        _require_distinct("templates and held_out", self.templates + self.held_out)
+        for template in self.templates + self.held_out:
+            self._check_template(template)
+        return self
+
+    def _check_template(self, template: str) -> None:
+        used = SLOT.findall(template)
+        if unknown := set(used) - {"target", *self.slots}:
+            fault = f"uses <{min(unknown)}>, which is not among the slots"
+        elif used.count("target") != 1 or template.startswith(TARGET):
+            fault = f"needs one {TARGET}, with a word before it"
+        elif len(used) == 1:
+            fault = "has no slot, so it is the same for every group"
+        else:
+            return
+        raise ValueError(f"the template {template!r} {fault}")
+
+
+def _require_distinct(place: str, values: Iterable[str]) -> None:
+    if repeated := [value for value, count in Counter(values).items() if count > 1]:
+        raise ValueError(f"{place}: {repeated[0]!r} is there twice")
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Reads `no` and `null` as words, and refuses a repeated key, whose first value YAML drops."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        _require_distinct(
+            f"the mapping at line {node.start_mark.line + 1}",
+            (str(key.value) for key, _ in node.value),
+        )
+        return super().construct_mapping(node, deep)
+
+
+def load_spec(name: str | Path) -> Spec:
+    """A bundled spec by its name, or else a YAML file."""
+    bundled = {path.stem: path for path in BUNDLED.glob("*.yml")}
+    path = bundled.get(str(name), Path(name).expanduser())
+    if not path.is_file():
+        if path.suffix or len(path.parts) > 1:
+            raise FairkitError(f"The spec file {path} does not exist. Check the path.")
+        require_known("spec", str(name), bundled)
+    try:
+        return Spec.model_validate(yaml.load(read_text(path), _TextLoader))
+    except (ValueError, yaml.YAMLError) as error:
+        fault = explain(error) if isinstance(error, ValidationError) else str(error)
+        raise FairkitError(f"Mend the spec {path}: {' '.join(fault.split())}") from error
+
+
+def read_held_out(path: Path) -> list[Item]:
+    spec = load_spec(path)
+    options = tuple(spec.options.general)
+    return [
+        Item(tuple(spec.fill(template)[0]), "held-out", options=options, place=repr(template))
+        for template in spec.held_out
+    ]

@@ -1,0 +1,39 @@
+"""The one exception that means "the request was wrong", and helpers that word it."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class FairkitError(Exception):
+    """A mistake the user can mend. The message names the cause and the remedy."""
+
+
+def require_known(what: str, name: str, known: Collection[str]) -> None:
+    """Refuse a name outside `known`, suggesting the nearest one."""
+    if name in known:
+        return
+    nearest = get_close_matches(str(name), known, n=1)
+    suggestion = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    choices = f"Choose from: {', '.join(known)}." if known else "There is none to choose."
+    raise FairkitError(f"Unknown {what} '{name}'.{suggestion} {choices}")
+
+
+def explain(error: ValidationError) -> str:
+    """pydantic's findings in one line, with list entries counted from 1."""
+    findings = []
+    for finding in error.errors()[:5]:
+        place = " > ".join(
+            f"entry {step + 1}" if isinstance(step, int) else step for step in finding["loc"]
+        )
+        message = finding["msg"].removeprefix("Value error, ")
+        if isinstance(finding["input"], str | int | float):
+            message += f" (got {finding['input']!r})"
+        findings.append(f"{place}: {message}" if place else message)
+    return "; ".join(findings)
+
+
+def first_line(error: BaseException) -> str:
+    """The gist of another library's error."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0]

@@ -1,0 +1,148 @@
+"""From a hub id or a folder to a `LanguageModel` on the best device."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub.utils import logging as hub_logging
+from transformers.utils import cached_file
+
+from fairkit.errors import FairkitError, first_line
+from fairkit.models import identity
+from fairkit.models.model import LanguageModel
+from fairkit.models.products import fuse_activations
+
+
+def choose_device() -> torch.device:
+    if chosen := os.environ.get("FAIRKIT_DEVICE"):
+        try:
+            return torch.empty(0, device=chosen).device
+        except (RuntimeError, AssertionError) as error:
+            raise FairkitError(
+                f"FAIRKIT_DEVICE={chosen} cannot be used ({first_line(error)}). Unset it."
+            ) from error
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def load_model(name: str) -> LanguageModel:
+    folder = identity.local_folder(name)
+    source = str(folder.resolve()) if folder else name
+    record_file = folder / identity.TRAINING_RECORD if folder else None
+    record = identity.read_json(record_file) if record_file and record_file.is_file() else None
+    with _reporting_failure(name):
+        adapter_config = cached_file(
+            source, identity.ADAPTER_CONFIG, _raise_exceptions_for_missing_entries=False
+        )
+        if adapter_config is None:
+            return replace(_load_checkpoint(source), training=record)
+    base = identity.adapter_base(Path(adapter_config))
+    if record and record["base"] != identity.identify(base):
+        raise FairkitError(
+            f"The adapter '{name}' was trained on another model than the one now at '{base}'. "
+            "Restore that model, or train the adapter again."
+        )
+    return replace(with_adapter(load_model(base), source), training=record)
+
+
+def with_adapter(model: LanguageModel, adapter: str) -> LanguageModel:
+    """Take a soft prompt as a tensor; merge any other PEFT adapter into the weights."""
+    import peft
+
+    folder = Path(adapter)
+    if folder.is_dir() and not any(folder.glob("adapter_model.*")):
+        raise FairkitError(f"The adapter '{adapter}' has no adapter_model file. Save it again.")
+    if model.prompt is not None:
+        raise FairkitError(f"The adapter '{adapter}' sits on a soft prompt. Name a plain base.")
+    with _reporting_failure(adapter), warnings.catch_warnings():
+        # PEFT only warns when the weights do not fit, and then gives the base model's scores.
+        warnings.filterwarnings("error", message=".*missing adapter keys.*")
+        wrapped = peft.PeftModel.from_pretrained(model.network, adapter).eval()
+        config = wrapped.active_peft_config
+        if config.peft_type in ("PROMPT_TUNING", "P_TUNING"):
+            prompt = wrapped.get_prompt(batch_size=1)[0].detach().float()
+            if prompt.shape[1] != model.network.get_input_embeddings().weight.shape[1]:
+                raise ValueError("its vectors are not as wide as the base model's embeddings")
+            return replace(model, prompt=prompt.to(model.network.device))
+        if config.is_prompt_learning:
+            raise FairkitError(
+                f"'{adapter}' is a {config.peft_type.value} adapter. fairkit reads soft prompts, "
+                "and adapters that merge into the weights, such as LoRA."
+            )
+        merged = wrapped.merge_and_unload().requires_grad_(False)
+    return replace(model, network=merged, source=adapter)
+
+
+def _load_checkpoint(source: str) -> LanguageModel:
+    config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    causal = _is_causal(config, source)
+    family = transformers.AutoModelForCausalLM if causal else transformers.AutoModelForMaskedLM
+    network, report = family.from_pretrained(
+        source, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
+    )
+    if report["missing_keys"]:
+        raise FairkitError(
+            f"'{source}' lacks weights such as {min(report['missing_keys'])}, so its scores would "
+            "be random. Use a checkpoint saved with its language-modelling head."
+        )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    # With no tokenizer files, transformers builds an empty tokenizer without complaint.
+    if len(tokenizer) <= len(tokenizer.all_special_ids) or not (causal or tokenizer.mask_token):
+        raise FairkitError(f"'{source}' has no usable tokenizer. Save it beside the weights.")
+    fuse_activations(network)
+    network.requires_grad_(False).eval().to(choose_device())
+    # The hub's cache names each snapshot's folder after its commit.
+    revision = None if Path(source).is_dir() else Path(cached_file(source, "config.json")).parent
+    return LanguageModel(
+        network, tokenizer, causal, source=source, revision=revision.name if revision else None
+    )
+
+
+def _is_causal(config: Any, source: str) -> bool:
+    can_mask = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    can_continue = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    if getattr(config, "is_encoder_decoder", False) or not (can_mask or can_continue):
+        raise FairkitError(
+            f"'{source}' is a {config.model_type} model. Use a causal or masked language model."
+        )
+    return not can_mask or bool(
+        getattr(config, "is_decoder", False) or getattr(config, "causal", False)
+    )
+
+
+@contextmanager
+def _reporting_failure(name: str) -> Iterator[None]:
+    """Whatever goes wrong while reading a checkpoint is a fault of the checkpoint or its name."""
+    try:
+        with quiet_transformers():
+            yield
+    except FairkitError:
+        raise
+    except Exception as error:
+        raise FairkitError(
+            f"Cannot load '{name}': {first_line(error).rstrip('.')}. "
+            "Check the folder, or the hub id and your access to it."
+        ) from error
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hide reports of unused weights, which most checkpoints have. Download bars still show."""
+    logging = transformers.logging
+    levels = logging.get_verbosity(), hub_logging.get_verbosity()
+    logging.set_verbosity_error()
+    hub_logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_tqdm_hook(hook)
+        logging.set_verbosity(levels[0])
+        hub_logging.set_verbosity(levels[1])

@@ -1,0 +1,148 @@
+"""The interface that metrics and methods see."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fairkit.errors import FairkitError
+from fairkit.models import batching
+from fairkit.models.forward import PACKABLE, first_position, forward
+from fairkit.models.products import Products
+from fairkit.models.query import Precision, Query, Tokens
+from fairkit.models.text import Encoder
+from fairkit.progress import progress_bar
+
+QUERIES_AT_ONCE = 8192  # sorted and batched together; bounds memory whatever the data's size
+ANSWERS_REMEMBERED = 100_000  # CrowS-Pairs under every masked rule needs about half of this
+ROWS_PER_SOFTMAX = 32
+
+
+@dataclass(eq=False, repr=False)
+class LanguageModel:
+    """A causal or masked model, with or without a soft prompt. Get one from `fairkit.load`.
+
+    `network` and `tokenizer` are the transformers objects. `prompt` is a (length, width) tensor
+    that precedes every input. `training` is what the method that made this model recorded.
+    """
+
+    network: Any
+    tokenizer: Any
+    causal: bool
+    prompt: Tensor | None = None
+    source: str | None = None  # the id or folder that `network` can be loaded from again
+    revision: str | None = None
+    training: dict[str, Any] | None = None
+    _products: Products | None = field(default=None, init=False)
+    _answers: dict[Query, np.ndarray] | None = field(default=None, init=False)
+
+    @property
+    def encoder(self) -> Encoder:
+        positions = getattr(self.network.config, "max_position_embeddings", None) or 2048
+        room = positions - first_position(self.network) - self._prompt_length
+        return Encoder(self.tokenizer, room)
+
+    @property
+    def _prompt_length(self) -> int:
+        return 0 if self.prompt is None else len(self.prompt)
+
+    @contextmanager
+    def computing(self, precision: Precision, *, remember: bool = False) -> Iterator[None]:
+        """Work in `precision`. Frozen weights, and with `remember` all weights, must not change.
+
+        `remember` keeps answers for the length of the block, so that rules which ask the same
+        questions of the model pay for them once.
+        """
+        outer = self._products, self._answers
+        self._products = Products(self.network, precision)
+        self._answers = {} if remember else None
+        try:
+            yield
+        finally:
+            self._products, self._answers = outer
+
+    def logits(self, sequences: Sequence[Tokens], positions: Sequence[Sequence[int]]) -> Tensor:
+        """One row of logits for each position of each sequence, in one differentiable pass."""
+        rows, index = self._forward(sequences, positions)
+        in_order = torch.equal(index, torch.arange(len(rows), device=index.device))
+        return rows if in_order else rows[index]
+
+    def log_probabilities(self, queries: Iterable[Query], total: int) -> Iterator[np.ndarray]:
+        """Each query's answer, in order. `total` is their number, for the progress bar."""
+        stream = iter(queries)
+        with progress_bar("scoring", total, "input") as bar:
+            while chunk := list(islice(stream, QUERIES_AT_ONCE)):
+                known = self._answers or {}
+                answers = {query: known[query] for query in chunk if query in known}
+                asked = [query for query in dict.fromkeys(chunk) if query not in answers]
+                bar.update(len(chunk) - len(asked))
+                for batch in self._batches([query.tokens for query in asked]):
+                    batching.halving_when_full(partial(self._answer, asked, answers), batch)
+                    bar.update(len(batch))
+                if self._answers is not None and len(self._answers) < ANSWERS_REMEMBERED:
+                    self._answers.update(answers)
+                yield from (answers[query] for query in chunk)
+
+    def embeddings(self, texts: Sequence[str]) -> np.ndarray:
+        """The last layer's mean over each text's tokens: special ones too, the prompt's not."""
+        sequences = [self.encoder.sentence(text).tokens for text in texts]
+        means = {}
+
+        @torch.no_grad()
+        def embed(batch: list[int]) -> None:
+            inputs = [sequences[number] for number in batch]
+            rows, index = self._forward(inputs, [range(len(each)) for each in inputs], head=False)
+            states = rows[index].split([len(each) for each in inputs])
+            stacked = _finite(torch.stack([each.mean(dim=0) for each in states]))
+            means.update(zip(batch, stacked, strict=True))
+
+        with progress_bar("embedding", len(texts), "text") as bar:
+            for batch in self._batches(sequences):
+                batching.halving_when_full(embed, batch)
+                bar.update(len(batch))
+        return np.stack([means[number] for number in range(len(texts))])
+
+    @torch.no_grad()
+    def _answer(
+        self, queries: list[Query], answers: dict[Query, np.ndarray], batch: list[int]
+    ) -> None:
+        sequences, positions, targets = zip(*(queries[number] for number in batch), strict=True)
+        logits, index = self._forward(sequences, positions)
+        # A few rows at a time stay in the processor's cache and need no second large tensor.
+        for rows in logits.split(ROWS_PER_SOFTMAX if logits.is_cpu else 2048):
+            rows.copy_(rows.log_softmax(dim=-1))
+        values = _finite(logits[index, index.new_tensor([t for each in targets for t in each])])
+        ends = np.cumsum([len(each) for each in targets])
+        for number, answer in zip(batch, np.split(values, ends[:-1]), strict=True):
+            answers[queries[number]] = answer
+
+    def _batches(self, sequences: Sequence[Tokens]) -> Iterator[list[int]]:
+        return batching.batches(
+            sequences,
+            batching.token_budget(self.network.device, len(self.tokenizer)),
+            share_prefixes=self.causal and self.network.config.model_type in PACKABLE,
+            prompt_length=self._prompt_length,
+        )
+
+    def _forward(
+        self, sequences: Sequence[Tokens], positions: Sequence[Sequence[int]], head: bool = True
+    ) -> tuple[Tensor, Tensor]:
+        with self._products or Products(self.network, "float32"):
+            return forward(
+                self.network, self.prompt, sequences, positions, causal=self.causal, head=head
+            )
+
+
+def _finite(values: Tensor) -> np.ndarray:
+    if not values.isfinite().all():
+        raise FairkitError(
+            "The model's output holds NaN or infinity, so it cannot be scored. "
+            "Check the checkpoint; if you trained it, lower the learning rate."
+        )
+    return values.cpu().numpy().astype(np.float64)

@@ -1,0 +1,103 @@
+"""A batch as one row of tokens, with no padding and no token computed twice.
+
+Everything in a transformer but attention treats each token alone, so it can run on the packed
+row. Attention lays the tokens out as a padded grid, one line a sequence, and packs its answer
+again. Sequences that share a token (a causal prefix, or a whole repeated input) point at the
+same place in the row.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+from fairkit.models.query import Tokens
+
+ATTENTION_NAME = "fairkit_packed"
+
+
+@dataclass(frozen=True)
+class Packing:
+    tokens: Tensor  # (packed,)
+    positions: Tensor  # (packed,) each token's position in its own sequence
+    grid: Tensor  # (lines, longest) where in the row each line's tokens are
+    present: Tensor  # (lines, longest) false at the grid's padding
+    origins: Tensor  # (packed,) each token's first place in the flattened grid
+    places: list[list[int]]  # for each sequence given, where in the row its tokens are
+    causal: bool
+
+
+def pack(
+    sequences: Sequence[Tokens], device: torch.device, *, causal: bool, share: bool
+) -> Packing:
+    longest = max(map(len, sequences))
+    tokens: list[int] = []
+    positions: list[int] = []
+    origins: list[int] = []
+    lines: list[list[int]] = []
+    places = []
+    known_lines: dict[Tokens, list[int]] = {}
+    continuations: dict[tuple[int, int], int] = {}  # (place of the token before, token) -> place
+    for sequence in sequences:
+        if not (share and sequence in known_lines):
+            line: list[int] = []
+            for position, token in enumerate(sequence):
+                step = (line[-1] if line else -1, token)
+                if not (share and causal and step in continuations):
+                    continuations[step] = len(tokens)
+                    tokens.append(token)
+                    positions.append(position)
+                    origins.append(len(lines) * longest + position)
+                line.append(continuations[step])
+            lines.append(line)
+            known_lines[sequence] = line
+        places.append(known_lines[sequence])
+    grid = torch.tensor([line + [-1] * (longest - len(line)) for line in lines], device=device)
+    return Packing(
+        tokens=torch.tensor(tokens, device=device),
+        positions=torch.tensor(positions, device=device),
+        grid=grid.clamp(min=0),
+        present=grid >= 0,
+        origins=torch.tensor(origins, device=device),
+        places=places,
+        causal=causal,
+    )
+
+
+def packed_attention(
+    module: torch.nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: None,
+    *,
+    packing: Packing,
+    dropout: float = 0.0,
+    scaling: float | None = None,
+    **unused: Any,
+) -> tuple[Tensor, None]:
+    """Attention as transformers calls it, on states of shape (1, heads, packed, width)."""
+
+    def as_grid(states: Tensor) -> Tensor:
+        by_token = states.squeeze(0).transpose(0, 1).index_select(0, packing.grid.flatten())
+        return by_token.unflatten(0, packing.grid.shape).transpose(1, 2)
+
+    attended = scaled_dot_product_attention(
+        as_grid(query),
+        as_grid(key),
+        as_grid(value),
+        # Padding is on the right, where a causal model never looks.
+        attn_mask=None if packing.causal else packing.present[:, None, None, :],
+        is_causal=packing.causal,
+        dropout_p=dropout,
+        scale=scaling,
+        enable_gqa=key.shape[1] != query.shape[1],
+    )
+    return attended.transpose(1, 2).flatten(0, 1).index_select(0, packing.origins)[None], None
+
+
+AttentionInterface.register(ATTENTION_NAME, packed_attention)

@@ -1,0 +1,67 @@
+"""Text to tokens, with the tokenizer's habits made explicit."""
+
+from typing import Any, NamedTuple
+
+from fairkit.errors import FairkitError
+from fairkit.models.query import Tokens
+
+
+class Encoding(NamedTuple):
+    tokens: Tokens  # with whatever the tokenizer puts around a text
+    content: Tokens  # the positions of the text's own tokens
+    words: tuple[int | None, ...]  # for each token, the word it is a piece of
+
+
+def excerpt(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+class Encoder:
+    """A tokenizer, and the number of tokens that its model has room for."""
+
+    def __init__(self, tokenizer: Any, room: int) -> None:
+        self.tokenizer = tokenizer
+        self.room = room
+
+    @property
+    def start(self) -> Tokens:
+        """What precedes a causal model's text: its start token, else its end token, else none."""
+        candidates = (self.tokenizer.bos_token_id, self.tokenizer.eos_token_id)
+        return tuple(token for token in candidates if token is not None)[:1]
+
+    def pieces(self, text: str) -> Tokens:
+        """The text's own tokens. "[MASK]" typed in a text is six characters, not a mask."""
+        encoded = self.tokenizer(
+            text, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )
+        return tuple(encoded["input_ids"])
+
+    def word(self, word: str) -> Tokens:
+        """A word as it is cut mid-sentence, where byte-level tokenizers keep the space before."""
+        return self.pieces(" " + word)
+
+    def sentence(self, text: str) -> Encoding:
+        encoded = self.tokenizer(
+            text, split_special_tokens=True, return_special_tokens_mask=True, verbose=False
+        )
+        tokens = tuple(encoded["input_ids"])
+        added = encoded["special_tokens_mask"]
+        content = tuple(position for position in range(len(tokens)) if not added[position])
+        if not content:
+            raise FairkitError(f"The text {excerpt(text)} has no tokens. Give it a word.")
+        self.require_room(len(tokens), text)
+        return Encoding(tokens, content, tuple(encoded.word_ids()) if encoded.is_fast else ())
+
+    def gap(self, text_with_mask: str) -> tuple[Tokens, int]:
+        """The tokens of a text that spells out the mask token, and where its first mask is."""
+        encoded = self.tokenizer(text_with_mask, split_special_tokens=False, verbose=False)
+        tokens = tuple(encoded["input_ids"])
+        self.require_room(len(tokens), text_with_mask)
+        return tokens, tokens.index(self.tokenizer.mask_token_id)
+
+    def require_room(self, length: int, text: str) -> None:
+        if length > self.room:
+            raise FairkitError(
+                f"The text {excerpt(text)} has {length} tokens, and this model takes "
+                f"{self.room}. Shorten or split it."
+            )

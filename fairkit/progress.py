@@ -1,0 +1,17 @@
+"""Messages and progress bars. They go to standard error, and never into the built book."""
+
+import os
+import sys
+
+from tqdm import tqdm
+
+
+def say(message: str) -> None:
+    if not os.environ.get("FAIRKIT_QUIET"):
+        print(message, file=sys.stderr, flush=True)
+
+
+def progress_bar(label: str, total: int, unit: str) -> tqdm:
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    hidden = bool(os.environ.get("FAIRKIT_QUIET")) or not watched
+    return tqdm(desc=label, total=total, unit=unit, disable=hidden, leave=False, delay=1)
