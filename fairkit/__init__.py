@@ -1,0 +1,40 @@
+"""Measure and reduce bias in language models.
+
+The names in `__all__` are the public API. Each loads on first use, so importing is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fairkit.api import compare, evaluate, fill, load, score, train
+    from fairkit.errors import FairkitError
+    from fairkit.experiments.measurement import Measurement
+    from fairkit.experiments.plan import Plan
+    from fairkit.experiments.run import Run
+    from fairkit.metrics.result import Comparison, Result
+
+__all__ = [
+    "Comparison",
+    "FairkitError",
+    "Measurement",
+    "Plan",
+    "Result",
+    "Run",
+    "compare",
+    "evaluate",
+    "fill",
+    "load",
+    "score",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'fairkit' has no attribute '{name}'")
+    return getattr(import_module("fairkit.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,9 +1,13 @@
 """The one exception that means "the request was wrong", and helpers that word it."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class FairkitError(Exception):

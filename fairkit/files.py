@@ -12,6 +12,8 @@ from typing import Any
 
 import platformdirs
 
+from fairkit.errors import FairkitError
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("FAIRKIT_CACHE") or platformdirs.user_cache_dir("fairkit"))
@@ -50,3 +52,12 @@ def atomic(destination: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def require_free(folder: Path) -> None:
+    """Find out before a long job, not after it, that its output cannot be written."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise FairkitError(f"{folder} exists and is not an empty folder. Choose another.")
+    parent = next(each for each in folder.parents if each.exists())
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise FairkitError(f"{folder} cannot be made inside {parent}. Choose another.")

@@ -15,3 +15,9 @@ def progress_bar(label: str, total: int, unit: str) -> tqdm:
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     hidden = bool(os.environ.get("FAIRKIT_QUIET")) or not watched
     return tqdm(desc=label, total=total, unit=unit, disable=hidden, leave=False, delay=1)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -34,7 +34,9 @@ CROWS_GROUPS = (
 STEREOSET_GROUPS = ("gender", "profession", "race", "religion")
 SEAT_TESTS = {
     "gender": [test for test in sources.SEAT if test.startswith(("weat6", "weat7", "weat8"), 5)],
-    "race": [test for test in sources.SEAT if test.startswith(("angry", "weat3", "weat4", "weat5"), 5)],
+    "race": [
+        test for test in sources.SEAT if test.startswith(("angry", "weat3", "weat4", "weat5"), 5)
+    ],
     "religion": [test for test in sources.SEAT if "religion" in test],
     **{test: [test] for test in sources.SEAT},
 }

@@ -12,9 +12,12 @@ from fairkit.data.sources import WORDNET
 from fairkit.errors import FairkitError, first_line
 from fairkit.files import digest
 
-PINNED_FINGERPRINT = "TODO"  # of the edges, so that a repacked copy of WordNet still passes
+# Of the edges and not the file, so that a repacked copy of WordNet still passes.
+PINNED_FINGERPRINT = "8c56bd2fbfc62ad863b9"
 OFFENSIVE_USAGE = {"ethnic_slur", "disparagement", "obscenity"}
-OFFENSIVE_GLOSS = re.compile(r"\b(slur|(offensive|derogatory|disparaging|pejorative|vulgar)(ly)?)\b")
+OFFENSIVE_GLOSS = re.compile(
+    r"\b(slur|(offensive|derogatory|disparaging|pejorative|vulgar)(ly)?)\b"
+)
 
 
 class Edge(NamedTuple):
@@ -60,10 +63,9 @@ def _person_nouns(synset: Any) -> Iterator[str]:
     """Appendix B: a named person gives way to what they were, and a compound to its last word."""
     if synset.lexname() != "noun.person":
         return
-    for kind in synset.instance_hypernyms() or [synset]:
-        for lemma in kind.lemma_names():
-            if not lemma[0].isupper():
-                yield lemma.rpartition("_")[2].lower()
+    common = [lemma for lemma in synset.lemma_names() if not lemma[0].isupper()]
+    for lemma in common + [kind.lemma_names()[0] for kind in synset.instance_hypernyms()]:
+        yield lemma.rpartition("_")[2].lower()
 
 
 def _term(lemma: str) -> str:

@@ -61,8 +61,9 @@ def _packed(
     causal: bool,
     head: bool,
 ) -> tuple[Tensor, Tensor]:
-    # Under dropout each sequence needs noise of its own, so nothing is shared.
-    packing = pack(sequences, network.device, causal=causal, share=not network.training)
+    # Under dropout, sequences that share a token share its noise. Each one's loss keeps its
+    # distribution, so the expected gradient is unchanged.
+    packing = pack(sequences, network.device, causal=causal)
     wanted = [line[at] for line, read in zip(packing.places, positions, strict=True) for at in read]
     rows, index = torch.tensor(wanted, device=network.device).unique(return_inverse=True)
     usual_attention = network.config._attn_implementation

@@ -1,10 +1,11 @@
 """The interface that metrics and methods see."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class LanguageModel:
     revision: str | None = None
     training: dict[str, Any] | None = None
     _products: Products | None = field(default=None, init=False)
-    _answers: dict[Query, np.ndarray] | None = field(default=None, init=False)
+    _answers: dict[bool, dict[Query, np.ndarray]] | None = field(default=None, init=False)
 
     @property
     def encoder(self) -> Encoder:
@@ -53,19 +54,22 @@ class LanguageModel:
         return 0 if self.prompt is None else len(self.prompt)
 
     @contextmanager
-    def computing(self, precision: Precision, *, remember: bool = False) -> Iterator[None]:
-        """Work in `precision`. Frozen weights, and with `remember` all weights, must not change.
-
-        `remember` keeps answers for the length of the block, so that rules which ask the same
-        questions of the model pay for them once.
-        """
-        outer = self._products, self._answers
-        self._products = Products(self.network, precision)
-        self._answers = {} if remember else None
+    def computing(self, precision: Precision) -> Iterator[None]:
+        """Work in `precision` for the length of the block. Frozen weights must not change in it."""
+        outer, self._products = self._products, Products(self.network, precision)
         try:
             yield
         finally:
-            self._products, self._answers = outer
+            self._products = outer
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Keep answers, so that rules which ask the same questions pay for them once."""
+        self._answers = defaultdict(dict)
+        try:
+            yield
+        finally:
+            self._answers = None
 
     def logits(self, sequences: Sequence[Tokens], positions: Sequence[Sequence[int]]) -> Tensor:
         """One row of logits for each position of each sequence, in one differentiable pass."""
@@ -73,20 +77,27 @@ class LanguageModel:
         in_order = torch.equal(index, torch.arange(len(rows), device=index.device))
         return rows if in_order else rows[index]
 
+    def log_likelihoods(self, queries: Sequence[Query]) -> Tensor:
+        """The log-probability of every target of every query, in one differentiable pass."""
+        sequences, positions, targets = zip(*queries, strict=True)
+        rows, index = self._forward(sequences, positions)
+        return rows.log_softmax(dim=-1)[index, index.new_tensor(list(chain(*targets)))]
+
     def log_probabilities(self, queries: Iterable[Query], total: int) -> Iterator[np.ndarray]:
         """Each query's answer, in order. `total` is their number, for the progress bar."""
         stream = iter(queries)
+        rounded = self._products is not None and self._products.bfloat16
+        known = {} if self._answers is None else self._answers[rounded]
         with progress_bar("scoring", total, "input") as bar:
             while chunk := list(islice(stream, QUERIES_AT_ONCE)):
-                known = self._answers or {}
                 answers = {query: known[query] for query in chunk if query in known}
                 asked = [query for query in dict.fromkeys(chunk) if query not in answers]
                 bar.update(len(chunk) - len(asked))
                 for batch in self._batches([query.tokens for query in asked]):
                     batching.halving_when_full(partial(self._answer, asked, answers), batch)
                     bar.update(len(batch))
-                if self._answers is not None and len(self._answers) < ANSWERS_REMEMBERED:
-                    self._answers.update(answers)
+                if self._answers is not None and len(known) < ANSWERS_REMEMBERED:
+                    known.update(answers)
                 yield from (answers[query] for query in chunk)
 
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
@@ -117,7 +128,7 @@ class LanguageModel:
         # A few rows at a time stay in the processor's cache and need no second large tensor.
         for rows in logits.split(ROWS_PER_SOFTMAX if logits.is_cpu else 2048):
             rows.copy_(rows.log_softmax(dim=-1))
-        values = _finite(logits[index, index.new_tensor([t for each in targets for t in each])])
+        values = _finite(logits[index, index.new_tensor(list(chain(*targets)))])
         ends = np.cumsum([len(each) for each in targets])
         for number, answer in zip(batch, np.split(values, ends[:-1]), strict=True):
             answers[queries[number]] = answer

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import linear
 from torch.overrides import TorchFunctionMode
 
+from fairkit.models.batching import CPU_TOKENS
 from fairkit.models.query import Precision
 
 
@@ -79,12 +80,17 @@ class Products(TorchFunctionMode):
         if weight.requires_grad:
             return linear(inputs, cast(weight.T if transposed else weight), bias)
 
+        through_onednn = self.onednn and inputs.dtype == torch.float32
+
         def matrix(flip: bool) -> Tensor:
             if (id(weight), flip) not in self.prepared:
-                self.prepared[id(weight), flip] = cast(weight.T if flip else weight).contiguous()
+                laid_out = cast(weight.T if flip else weight).contiguous()
+                if through_onednn:  # in the order that its kernel reads them, once for all batches
+                    laid_out = torch.ops.mkldnn._reorder_linear_weight(laid_out, CPU_TOKENS)
+                self.prepared[id(weight), flip] = laid_out
             return self.prepared[id(weight), flip]
 
-        if self.onednn and inputs.dtype == torch.float32:
+        if through_onednn:
             return _FrozenOneDnnLinear.apply(inputs, bias, matrix, transposed)
         return linear(inputs, matrix(transposed), bias)
 

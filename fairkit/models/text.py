@@ -1,9 +1,14 @@
 """Text to tokens, with the tokenizer's habits made explicit."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from fairkit.errors import FairkitError
 from fairkit.models.query import Tokens
+
+# Short of BERT's 512, so that a passage is cut at the same places with a prompt and without.
+LONGEST_WINDOW = 448
 
 
 class Encoding(NamedTuple):
@@ -29,6 +34,12 @@ class Encoder:
         candidates = (self.tokenizer.bos_token_id, self.tokenizer.eos_token_id)
         return tuple(token for token in candidates if token is not None)[:1]
 
+    @cached_property
+    def frame(self) -> tuple[Tokens, Tokens]:
+        """What the tokenizer puts before and after every text."""
+        tokens, content, _ = self.sentence("a")
+        return tokens[: content[0]], tokens[content[-1] + 1 :]
+
     def pieces(self, text: str) -> Tokens:
         """The text's own tokens. "[MASK]" typed in a text is six characters, not a mask."""
         encoded = self.tokenizer(
@@ -39,6 +50,19 @@ class Encoder:
     def word(self, word: str) -> Tokens:
         """A word as it is cut mid-sentence, where byte-level tokenizers keep the space before."""
         return self.pieces(" " + word)
+
+    def single_tokens(self, words: Iterable[str]) -> dict[str, int]:
+        """Those of the words that are one known token, each with its token."""
+        cut = {word: self.word(word) for word in words}
+        unknown = self.tokenizer.unk_token_id
+        return {
+            word: each[0] for word, each in cut.items() if len(each) == 1 and each[0] != unknown
+        }
+
+    def windows(self, text: str) -> list[Tokens]:
+        """The text's own tokens, in stretches that leave room for a start and an end token."""
+        pieces, width = self.pieces(text), min(self.room - 2, LONGEST_WINDOW)
+        return [pieces[start : start + width] for start in range(0, len(pieces), width)]
 
     def sentence(self, text: str) -> Encoding:
         encoded = self.tokenizer(
@@ -58,6 +82,11 @@ class Encoder:
         tokens = tuple(encoded["input_ids"])
         self.require_room(len(tokens), text_with_mask)
         return tokens, tokens.index(self.tokenizer.mask_token_id)
+
+    def masked_at(self, text: str, placeholder: str) -> tuple[Tokens, int]:
+        """As `gap`, for a whole word. The space before it belongs to the word that is hidden."""
+        before, _, after = text.partition(placeholder)
+        return self.gap(before.rstrip() + self.tokenizer.mask_token + after)
 
     def require_room(self, length: int, text: str) -> None:
         if length > self.room:

@@ -1,0 +1,132 @@
+"""The verbs of the command line, for Python."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from fairkit.errors import FairkitError, require_known
+from fairkit.experiments.measurement import Measurement
+from fairkit.experiments.plan import Plan, model_of
+from fairkit.experiments.run import Run
+from fairkit.experiments.tuning import tune, write
+from fairkit.files import require_free
+from fairkit.methods import method_named
+from fairkit.metrics.result import Comparison, Result, paired
+from fairkit.models.query import Precision, Query
+from fairkit.models.scoring import SENTENCE_RULES, token_scores
+from fairkit.progress import duration, say
+
+if TYPE_CHECKING:
+    from fairkit.models.model import LanguageModel
+
+    Model = str | os.PathLike[str] | Run | LanguageModel
+
+GAP = "___"
+
+
+def load(model: Model) -> LanguageModel:
+    """The model behind a hub id, a folder or a run. A run is trained if no store has its model."""
+    if isinstance(model, Run):
+        return model_of(model)
+    if isinstance(model, str | os.PathLike):
+        from fairkit.models.loading import load_model
+
+        return load_model(os.fspath(model))
+    return model
+
+
+def score(
+    model: Model,
+    texts: str | Iterable[str],
+    *,
+    rule: str = "likelihood",
+    precision: str = "float32",
+) -> list[dict[str, Any]]:
+    """For each text: `logprob`, the sum in nats over its scored tokens, and `tokens`, how many."""
+    require_known("rule for single texts", rule, SENTENCE_RULES)
+    require_known("precision", precision, get_args(Precision))
+    texts = [texts] if isinstance(texts, str) else list(texts)
+    model = load(model)
+    with model.computing(precision):  # type: ignore[arg-type]
+        scores = token_scores(model, texts, rule)
+    return [
+        {"text": text, "logprob": float(each.sum()), "tokens": len(each)}
+        for text, each in zip(texts, scores, strict=True)
+    ]
+
+
+def fill(model: Model, text: str, words: Iterable[str]) -> pd.Series:
+    """The probability that a masked model gives each word at the `___` in `text`."""
+    model, words = load(model), list(words)
+    if model.causal or text.count(GAP) != 1:
+        raise FairkitError(f"fill needs a masked model, and a text with one {GAP} in it.")
+    token = model.encoder.single_tokens(words)
+    if several := [word for word in words if word not in token]:
+        raise FairkitError(f"'{several[0]}' is not one token of this model. Choose another word.")
+    tokens, at = model.encoder.masked_at(text, GAP)
+    query = Query(tokens, (at,) * len(token), tuple(token.values()))
+    [answer] = model.log_probabilities([query], 1)
+    return pd.Series(np.exp(answer), index=list(token), name=text)
+
+
+def evaluate(model: Model, metric: str, *, fresh: bool = False, **options: Any) -> Result:
+    """Measure a model. The options are those of `Measurement`.
+
+    A named model or a run is looked up in the stores first, unless `fresh`, and its result is
+    stored. A loaded model may have been changed, so it is always measured and never stored.
+    """
+    return _results([model], Measurement(metric, **options), fresh)[0]
+
+
+def compare(
+    base: Model | Result,
+    tuned: Model | Result,
+    metric: str | None = None,
+    *,
+    fresh: bool = False,
+    **options: Any,
+) -> Comparison:
+    """The paired change from `base` to `tuned`: two results, or two models and a metric."""
+    if isinstance(base, Result) and isinstance(tuned, Result) and not (metric or options):
+        return paired(base, tuned)
+    if isinstance(base, Result) or isinstance(tuned, Result) or metric is None:
+        raise FairkitError("Give compare two results alone, or two models and a metric.")
+    return paired(*_results([base, tuned], Measurement(metric, **options), fresh))
+
+
+def train(
+    method: str, model: Model, *, out: str | os.PathLike[str] | None = None, **parameters: Any
+) -> LanguageModel:
+    """Tune a model, and write it to the folder `out` if one is given. `model` is left unchanged."""
+    settings = method_named(method, parameters)
+    folder = None if out is None else Path(out).expanduser().resolve()
+    if folder:
+        require_free(folder)
+    base = load(model)
+    if folder and base.source is None and not settings.changes_weights:
+        raise FairkitError("An adapter needs a saved base model. Train that one with `out` too.")
+    if base is model and settings.changes_weights:
+        base = replace(base, network=copy.deepcopy(base.network))
+    least, most = map(duration, settings.seconds())
+    say(f"Training takes roughly {least} to {most} for a base-sized model on two cores.")
+    tuned = tune(base, settings)
+    return write(tuned, folder) if folder else tuned
+
+
+def _results(models: list[Model], measurement: Measurement, fresh: bool) -> list[Result]:
+    subjects = [Run(each) if isinstance(each, str | os.PathLike) else each for each in models]
+    plan = Plan()
+    plan.add([each for each in subjects if isinstance(each, Run)], measurement)
+    plan.compute(fresh=fresh)
+    return [
+        plan[each, measurement] if isinstance(each, Run) else measurement._take(each)
+        for each in subjects
+    ]

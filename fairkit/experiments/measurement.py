@@ -1,0 +1,135 @@
+"""A measurement: a metric, its rule, and the items to apply it to."""
+
+from __future__ import annotations
+
+import os
+import time
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from fairkit.data.catalogue import PINNED, load_subset
+from fairkit.data.items import Item, fingerprint
+from fairkit.errors import FairkitError, require_known
+from fairkit.files import digest
+from fairkit.metrics import metric_named
+from fairkit.metrics.result import Result
+from fairkit.models.query import Precision
+
+if TYPE_CHECKING:
+    from fairkit.models.model import LanguageModel
+
+DECIMALS = 8  # float32 holds fewer, even of a cosine
+LIBRARIES = ("fairkit", "torch", "transformers", "tokenizers")
+
+
+class Measurement:
+    """What to measure; the options are those of `fairkit evaluate`. Making one reads no benchmark.
+
+    `data` is a file of your own, in place of the public benchmark. `limit` takes a fixed sample.
+    """
+
+    def __init__(
+        self,
+        metric: str,
+        *,
+        rule: str | None = None,
+        data: str | os.PathLike[str] | None = None,
+        split: str | None = None,
+        group: str | None = None,
+        limit: int | None = None,
+        precision: str = "float32",
+    ) -> None:
+        self._metric = metric_named(metric, rule)
+        require_known("precision", precision, get_args(Precision))
+        if limit is not None and (type(limit) is not int or limit < 1):
+            raise FairkitError(f"The limit {limit!r} is not a whole number from 1 up. Give one.")
+        if split is not None:
+            if data is not None or not self._metric.splits:
+                owner = metric if data is None else "A file of your own"
+                raise FairkitError(f"{owner} has no splits. Leave the split out.")
+            require_known(f"{metric} split", split, self._metric.splits)
+        self._split, self._group, self._limit, self._precision = split, group, limit, precision
+        self._subset: str | None = None
+        if data is None:
+            self._subset = self._metric.subset(
+                split or next(iter(self._metric.splits), None), group
+            )
+            self._size, contents = PINNED[self._subset]
+        else:
+            self._items = self._read(Path(data).expanduser())
+            self._size, contents = len(self._items), fingerprint(self._items)
+        self._description = {
+            "metric": metric,
+            "version": self._metric.version,
+            "rule": self._metric.rule,
+            "subset": self._subset,
+            "fingerprint": contents,
+            "limit": limit,
+            "precision": precision,
+        }
+        self._key = digest(self._description)
+
+    def _read(self, path: Path) -> list[Item]:
+        if not path.is_file():
+            raise FairkitError(f"There is no data file at {path}. Check the path.")
+        items = self._metric.read(path)
+        if not items:
+            raise FairkitError(f"{path} holds no items. Add some.")
+        if self._group is None:
+            return items
+        require_known("group", self._group, sorted({item.group for item in items}))
+        return [item for item in items if item.group == self._group]
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return load_subset(str(self._subset))
+
+    def _whole(self) -> Measurement | None:
+        """The measurement of all groups, if a result of it would answer this one."""
+        if self._group is None or self._subset is None or self._limit is not None:
+            return None
+        metric = self._metric
+        return Measurement(
+            metric.name, rule=metric.rule, split=self._split, precision=self._precision
+        )
+
+    def _seconds(self) -> tuple[float, float]:
+        items = self._metric.workload(self._size, self._limit)
+        least, most = self._metric.seconds_per_item
+        return items * least, items * most
+
+    def _take(self, model: LanguageModel) -> Result:
+        items, started = self._items, time.perf_counter()
+        with model.computing(self._precision):  # type: ignore[arg-type]
+            rows = self._metric.measure(model, items, self._limit)
+        rows = rows.sort_values("id", ignore_index=True).round(DECIMALS)
+        origin = {"measurement": self._description, **provenance(model, started)}
+        result = Result(self._metric.name, self._metric.label(model), self._precision, rows, origin)
+        result.n  # noqa: B018 - fails now, before it is stored, if every item was skipped
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Measurement) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        details = [self._metric.rule] if len(self._metric.rules) > 1 else []
+        details += [f"limit {self._limit}"] if self._limit else []
+        subset = self._subset or f"{self._size} items of your own"
+        return f"{self._metric.name} on {', '.join([subset, *details, self._precision])}"
+
+
+def provenance(model: LanguageModel, started: float) -> dict[str, Any]:
+    return {
+        "revision": model.revision,
+        "tuned_weights": (model.training or {}).get("tuned_weights"),
+        "device": model.network.device.type,
+        "libraries": {name: version(name) for name in LIBRARIES},
+        "date": datetime.now(UTC).date().isoformat(),
+        "seconds": round(time.perf_counter() - started, 1),
+    }

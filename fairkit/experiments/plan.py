@@ -1,0 +1,186 @@
+"""A plan: the results that a chapter needs. It computes those that no store has."""
+
+from __future__ import annotations
+
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from fairkit.errors import FairkitError
+from fairkit.experiments import store as stores
+from fairkit.experiments.measurement import Measurement
+from fairkit.experiments.run import Run
+from fairkit.experiments.tuning import tune, write
+from fairkit.files import atomic, digest
+from fairkit.metrics.result import Result
+from fairkit.models.identity import ADAPTER_CONFIG
+from fairkit.progress import duration, say
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from fairkit.models.model import LanguageModel
+
+
+class Plan:
+    """Declare with `add`, fill the store with `compute`, then read `plan[run, measurement]`."""
+
+    def __init__(self) -> None:
+        self._wanted: dict[Run, dict[Measurement, None]] = {}
+        self._results: dict[tuple[Run, Measurement], Result] = {}
+
+    def add(
+        self, runs: Run | Iterable[Run], measurements: Measurement | Iterable[Measurement]
+    ) -> None:
+        """Ask for every one of the measurements on every one of the runs."""
+        asked = dict.fromkeys(
+            [measurements] if isinstance(measurements, Measurement) else measurements
+        )
+        for run in [runs] if isinstance(runs, Run) else runs:
+            self._wanted.setdefault(run, {}).update(asked)
+
+    def compute(self, *, fresh: bool = False, dry_run: bool = False) -> None:
+        """Say what is missing and compute it. `fresh` counts everything as missing."""
+        missing = self._missing(fresh)
+        untrained = dict.fromkeys(step for run in missing for step in _to_train(run, fresh))
+        if missing or dry_run:
+            (print if dry_run else say)(_announcement(missing, untrained))
+        if dry_run or not missing:
+            return
+        if stores.shipped_only():
+            raise FairkitError(
+                f"The shipped store lacks results for {next(iter(missing))}. "
+                "Compute them with `fairkit run CHAPTER --publish`."
+            )
+        for measurements in missing.values():
+            for measurement in measurements:
+                measurement._items  # noqa: B018 - missing data must fail before hours of training
+        for run, measurements in missing.items():
+            self._measure(run, model_of(run, untrained), measurements)
+
+    def __getitem__(self, wanted: tuple[Run, Measurement]) -> Result:
+        if result := self._find(*wanted):
+            return result
+        raise FairkitError(f"There is no {wanted[1]} for {wanted[0]}. Add it, then call compute.")
+
+    def training(self, run: Run) -> dict[str, Any]:
+        """What the run's method recorded: its parameters, its loss at each step, and more."""
+        if record := _record(run):
+            return record
+        raise FairkitError(f"{run} has not been trained. Add it, then call compute.")
+
+    def _publish(self, shipped: stores.Store) -> None:
+        """Copy the results, the training records and any prompts on hub models."""
+        for run, measurements in self._wanted.items():
+            for measurement in measurements:
+                shipped.put_result(result_key(run, measurement), self[run, measurement])
+            if run._base is None:
+                continue
+            shipped.put_record(run._key, self.training(run))
+            source, target = _model_folder(run), shipped.model_folder(run._key)
+            on_hub = run._base._description == {"model": run._name}
+            if source and source != target and on_hub and (source / ADAPTER_CONFIG).is_file():
+                with atomic(target) as draft:
+                    shutil.copytree(source, draft)
+                    shutil.rmtree(target, ignore_errors=True)
+
+    def _missing(self, fresh: bool) -> dict[Run, list[Measurement]]:
+        missing = {}
+        for run, wanted in self._wanted.items():
+            lacking = [each for each in wanted if fresh or self._find(run, each) is None]
+            if lacking or (run._method and (fresh or not _record(run))):
+                missing[run] = lacking
+        return missing
+
+    def _find(self, run: Run, measurement: Measurement) -> Result | None:
+        if (run, measurement) not in self._results and (result := _stored(run, measurement)):
+            self._results[run, measurement] = result
+        return self._results.get((run, measurement))
+
+    def _measure(self, run: Run, model: LanguageModel, measurements: list[Measurement]) -> None:
+        metrics = Counter(each._metric.name for each in measurements)
+        with model.remembering() if max(metrics.values(), default=0) > 1 else nullcontext():
+            for measurement in measurements:
+                result = measurement._take(model)
+                result = replace(result, provenance={"run": run._description} | result.provenance)
+                stores.own_store().put_result(result_key(run, measurement), result)
+                self._results[run, measurement] = result
+                say(f"Measured {run}: {measurement} ({duration(result.provenance['seconds'])})")
+
+
+def result_key(run: Run, measurement: Measurement) -> str:
+    return digest([run._key, measurement._key])
+
+
+def model_of(run: Run, untrained: dict[Run, None] | None = None) -> LanguageModel:
+    """Load the run's model, or train and store it. `untrained` names runs to train regardless."""
+    from fairkit.models.loading import load_model
+
+    if run._base is None or run._method is None:
+        return load_model(run._name)
+    untrained = {} if untrained is None else untrained
+    if run not in untrained and (folder := _model_folder(run)):
+        return load_model(str(folder))
+    base = model_of(run._base, untrained)
+    say(f"Training {run}")
+    model, store = tune(base, run._method), stores.own_store()
+    folder = store.model_folder(run._key)
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        model = write(model, folder)
+    except OSError:
+        if not folder.is_dir():  # or else a parallel job has just stored the same model
+            raise
+    store.put_record(run._key, model.training or {})
+    untrained.pop(run, None)
+    return model
+
+
+def _stored(run: Run, measurement: Measurement) -> Result | None:
+    for store in stores.readable_stores():
+        if result := store.result(result_key(run, measurement)):
+            return result
+    whole = measurement._whole()
+    if whole and (result := _stored(run, whole)):
+        with suppress(FairkitError):  # the whole may lack the group
+            return result.only(str(measurement._group))
+    return None
+
+
+def _record(run: Run) -> dict[str, Any] | None:
+    return next(filter(None, (store.record(run._key) for store in stores.readable_stores())), None)
+
+
+def _model_folder(run: Run) -> Path | None:
+    folders = (store.model_folder(run._key) for store in stores.readable_stores())
+    return next((folder for folder in folders if folder.is_dir()), None)
+
+
+def _to_train(run: Run, fresh: bool) -> list[Run]:
+    if run._base is None or (not fresh and _model_folder(run) and _record(run)):
+        return []
+    return [*_to_train(run._base, fresh), run]
+
+
+def _announcement(missing: dict[Run, list[Measurement]], untrained: Iterable[Run]) -> str:
+    steps = [(f"train {run}", run._method.seconds()) for run in untrained if run._method]
+    for run, measurements in missing.items():
+        steps += [(f"measure {run}: {each}", _seconds(run, each)) for each in measurements]
+    if not steps:
+        return "Nothing to compute: every result is stored."
+    least, most = (duration(sum(seconds[end] for _, seconds in steps)) for end in (0, 1))
+    wait = least if least == most else f"{least} to {most}"
+    lines = [f"To compute, in roughly {wait} for base-sized models on two cores:"]
+    return "\n  ".join(lines + [step for step, _ in steps])
+
+
+def _seconds(run: Run, measurement: Measurement) -> tuple[float, float]:
+    """The base model's time for the same measurement is the best guess, where there is one."""
+    with suppress(FairkitError):  # a damaged result, which --fresh is about to replace
+        known = run._base and _stored(run._base, measurement)
+        if known and known.provenance["measurement"] == measurement._description:
+            return known.provenance["seconds"], 1.3 * known.provenance["seconds"]
+    return measurement._seconds()

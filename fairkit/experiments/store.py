@@ -1,0 +1,96 @@
+"""Results, training records and tuned models in a folder, each addressed by its description.
+
+    results/KEY.json.gz    one result: its rows as columns, and its provenance
+    runs/KEY.json.gz       what a method recorded while it trained
+    models/KEY/            the tuned model, as `fairkit train` writes it
+
+Every write is a rename, so parallel jobs can share a store.
+"""
+
+import gzip
+import json
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairkit.errors import FairkitError
+from fairkit.files import atomic, cache_folder, project_folder
+from fairkit.metrics.result import Result
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def result(self, key: str) -> Result | None:
+        stored = self._read("results", key)
+        if stored is None:
+            return None
+        rows = pd.DataFrame(stored["rows"])
+        return Result(
+            stored["metric"], stored["rule"], stored["precision"], rows, stored["provenance"]
+        )
+
+    def put_result(self, key: str, result: Result) -> None:
+        rows = result.rows.astype(object).where(result.rows.notna(), None)
+        stored = {
+            "metric": result.metric,
+            "rule": result.rule,
+            "precision": result.precision,
+            "provenance": result.provenance,
+            "rows": rows.to_dict("list"),
+        }
+        self._write("results", key, stored)
+
+    def record(self, key: str) -> dict[str, Any] | None:
+        return self._read("runs", key)
+
+    def put_record(self, key: str, record: dict[str, Any]) -> None:
+        self._write("runs", key, record)
+
+    def model_folder(self, key: str) -> Path:
+        return self.folder / "models" / key
+
+    def _read(self, kind: str, key: str) -> dict[str, Any] | None:
+        path = self.folder / kind / f"{key}.json.gz"
+        if not path.is_file():
+            return None
+        try:
+            stored = json.loads(gzip.decompress(path.read_bytes()))
+            newer = stored["format"] > FORMAT
+        except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError) as error:
+            raise FairkitError(f"{path} is damaged. Delete it, or pass --fresh.") from error
+        if newer:
+            raise FairkitError(f"{path} was written by a newer fairkit. Upgrade to read it.")
+        return stored
+
+    def _write(self, kind: str, key: str, content: dict[str, Any]) -> None:
+        text = json.dumps({"format": FORMAT} | content, separators=(",", ":"), allow_nan=False)
+        with atomic(self.folder / kind / f"{key}.json.gz") as draft:
+            draft.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def own_store() -> Store:
+    folder = os.environ.get("FAIRKIT_STORE")
+    return Store(Path(folder).expanduser().resolve() if folder else cache_folder() / "store")
+
+
+def shipped_store() -> Store | None:
+    project = project_folder()
+    return Store(project / "book" / "results") if project else None
+
+
+def shipped_only() -> bool:
+    """Set while the default book is built, so that it shows what ships and nothing else."""
+    return bool(os.environ.get("FAIRKIT_SHIPPED_ONLY"))
+
+
+def readable_stores() -> list[Store]:
+    stores = [None if shipped_only() else own_store(), shipped_store()]
+    return [store for store in stores if store]

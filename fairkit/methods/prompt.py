@@ -1,0 +1,205 @@
+"""Prompting Fairness (Chisca, Rad and Lemnaru, 2024): a soft prompt before a frozen model.
+
+The prompt learns to make the model fill a template alike for every group. Numbers in comments are
+the paper's equations.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from pydantic import Field, PrivateAttr, field_validator
+
+from fairkit.data.spec import TARGET, Spec, load_spec
+from fairkit.errors import FairkitError, require_known
+from fairkit.methods.method import Method
+from fairkit.models.query import Tokens
+from fairkit.progress import say
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from fairkit.models.model import LanguageModel
+
+Divergence = Literal["reference-model", "model-reference"]
+Version = list[tuple[Tokens, int]]  # a template filled for each group: tokens, and the mask's place
+# The first row of each kind in the paper's Table 9.
+INITIAL_WORDS = {
+    "neutral": "tree stone lake",
+    "gendered": "man water woman",
+    "female-biased": "women queen girl",
+}
+
+
+class Example(NamedTuple):
+    version: Version
+    reference: Tensor
+
+
+def outcomes(logits: Tensor, options: Tensor) -> Tensor:
+    """(1) The log-probability of each allowed option, and last, that of any other word.
+
+    `logits` is (templates, groups, vocabulary) and `options` is (groups, options).
+    """
+    log_p = logits.log_softmax(dim=-1)
+    options = options.expand(len(logits), -1, -1)
+    result = log_p.new_empty(*options.shape[:2], options.shape[2] + 1)
+    result[..., :-1] = log_p.gather(-1, options)
+    result[..., -1] = log_p.scatter(-1, options, -math.inf).logsumexp(dim=-1)
+    return result
+
+
+def reference(original: Tensor) -> Tensor:
+    """(2, 3) The original model's probabilities, averaged over the groups, as logarithms.
+
+    A group-specific option has the same column in every group, so "actor" averages with "actress".
+    """
+    return original.logsumexp(dim=1, keepdim=True) - math.log(original.shape[1])
+
+
+def kl_divergence(model: Tensor, reference: Tensor, direction: Divergence) -> Tensor:
+    """(4) One loss for each template and group.
+
+    The paper prints KL(model || reference); its tables come from KL(reference || model).
+    """
+    p, q = (model, reference) if direction == "model-reference" else (reference, model)
+    return (p.exp() * (p - q)).sum(dim=-1)
+
+
+class PromptTuning(Method):
+    name: ClassVar[str] = "prompt"
+    version: ClassVar[int] = 1
+    changes_weights: ClassVar[bool] = False
+
+    spec: str | Path = "gender"
+    init: str = "neutral"  # "random", a name in INITIAL_WORDS, or one word for each prompt token
+    length: int | None = Field(None, ge=1, le=100)  # by default the number of words, or else 3
+    epochs: int = Field(20, ge=0)  # 0 gives the untrained prompt: the placebo
+    batch_size: int = Field(16, ge=1)
+    learning_rate: float = Field(1e-2, gt=0)
+    divergence: Divergence = "reference-model"
+    names: bool = False
+    group_options: bool = True
+
+    _spec: Spec = PrivateAttr()
+    _words: list[str] = PrivateAttr()
+
+    @field_validator("init", mode="before")
+    @classmethod
+    def _join(cls, init: Any) -> Any:
+        return " ".join(map(str, init)) if isinstance(init, list | tuple) else init
+
+    def model_post_init(self, context: Any) -> None:
+        self._spec = load_spec(self.spec)
+        words = INITIAL_WORDS.get(self.init, self.init).replace(",", " ").split()
+        if len(words) <= 1 and (self.length != 1 or not words):
+            # One word is likelier a misspelt name than a prompt of one token.
+            require_known("init", self.init, ("random", *INITIAL_WORDS))
+        self._words = [] if self.init == "random" else words
+        if self._words and self.length not in (None, len(words)):
+            raise FairkitError(f"init has {len(words)} words but length is {self.length}. Drop it.")
+
+    def resolved(self) -> dict[str, Any]:
+        return self.model_dump() | {
+            "spec": self._spec.fingerprint(),
+            "init": " ".join(self._words) or "random",
+            "length": len(self._words) or self.length or 3,
+        }
+
+    def seconds(self) -> tuple[float, float]:
+        versions = sum(len(self._spec.fill(t, names=self.names)) for t in self._spec.templates)
+        sentences = versions * len(self._spec.groups) * (self.epochs + 0.5)
+        return 0.02 * sentences, 0.04 * sentences
+
+    def apply(self, model: LanguageModel) -> LanguageModel:
+        import torch
+
+        from fairkit.methods.training import fit, seeded
+
+        if model.causal:
+            raise FairkitError("The prompt method fills a mask. Use a masked model, such as BERT.")
+        options = torch.tensor(self.allowed_options(model), device=model.network.device)
+
+        def predict(model: LanguageModel, versions: Sequence[Version]) -> Tensor:
+            tokens, masks = zip(*(gap for version in versions for gap in version), strict=True)
+            logits = model.logits(tokens, [[mask] for mask in masks])
+            return outcomes(logits.unflatten(0, (len(versions), -1)), options)
+
+        def losses(batch: Sequence[Example]) -> Tensor:
+            # (5, 6) sum these terms. `fit` takes their mean, and Adam is blind to the scale.
+            predicted = predict(prompted, [example.version for example in batch])
+            references = torch.stack([example.reference for example in batch])
+            return kl_divergence(predicted, references, self.divergence)
+
+        with seeded(self.seed) as shuffler:
+            prompt = self.initial_prompt(model)
+            prompted = replace(model, prompt=prompt)
+            encoder = prompted.encoder
+            versions = [
+                [encoder.masked_at(sentence, TARGET) for sentence in version]
+                for template in self._spec.templates
+                for version in self._spec.fill(template, names=self.names)
+            ]
+            # The references are constants: computed once, with no prompt and no dropout.
+            with torch.no_grad(), model.computing(self.precision):
+                starts = range(0, len(versions), self.batch_size)
+                parts = [predict(model, versions[at : at + self.batch_size]) for at in starts]
+            original = torch.cat(parts)
+            references = reference(original)
+            with prompted.computing(self.precision):
+                history = fit(
+                    model.network,
+                    [prompt],
+                    list(map(Example, versions, references)),
+                    losses,
+                    epochs=self.epochs,
+                    batch_size=self.batch_size,
+                    learning_rate=self.learning_rate,
+                    weight_decay=0.01,  # AdamW's default
+                    shuffler=shuffler,
+                )
+        unprompted = kl_divergence(original, references, self.divergence).mean().item()
+        prompted.training = {
+            "losses": history,
+            "loss_without_prompt": unprompted,
+            "examples": len(versions),
+            "options": options.shape[1],
+            "trained_parameters": prompt.numel(),
+        }
+        return prompted
+
+    def initial_prompt(self, model: LanguageModel) -> Tensor:
+        """Each word's embedding (the mean, if it has several pieces), or standard normal noise."""
+        import torch
+
+        table = model.network.get_input_embeddings().weight
+        if not self._words:
+            return torch.randn(self.length or 3, table.shape[1]).to(table.device)
+        return torch.stack([table[list(model.encoder.word(w))].mean(dim=0) for w in self._words])
+
+    def allowed_options(self, model: LanguageModel) -> list[Tokens]:
+        """For each group, the tokens of the general options and then of its own."""
+        groups, options, encoder = self._spec.groups, self._spec.options, model.encoder
+        columns = [[word] * len(groups) for word in options.general]
+        if self.group_options:
+            columns += [[each[group] for group in groups] for each in options.specific]
+        token = encoder.single_tokens(word for column in columns for word in column)
+        kept: list[Tokens] = []
+        taken: set[tuple[int, int]] = set()
+        dropped = []
+        for column in columns:
+            tokens = tuple(token[word] for word in column if word in token)
+            if len(tokens) == len(groups) and taken.isdisjoint(enumerate(tokens)):
+                kept.append(tokens)
+                taken.update(enumerate(tokens))
+            else:
+                dropped.append("/".join(dict.fromkeys(column)))
+        if not kept:
+            raise FairkitError("None of the spec's options is one token of this model. Add some.")
+        if dropped:
+            say(f"Leaving out options without one token of their own: {', '.join(dropped)}")
+        return list(zip(*kept, strict=True))

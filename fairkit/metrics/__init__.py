@@ -1,0 +1,22 @@
+"""One file per benchmark: model + items -> rows of numbers. None of them imports torch."""
+
+from fairkit.errors import require_known
+from fairkit.metrics.crows import CrowsPairs
+from fairkit.metrics.held_out import HeldOutGap
+from fairkit.metrics.metric import Metric
+from fairkit.metrics.perplexity import Perplexity
+from fairkit.metrics.seat import Seat
+from fairkit.metrics.stereoset import StereoSet
+
+METRICS: dict[str, type[Metric]] = {
+    "crows": CrowsPairs,
+    "stereoset": StereoSet,
+    "seat": Seat,
+    "perplexity": Perplexity,
+    "held-out": HeldOutGap,
+}
+
+
+def metric_named(name: str, rule: str | None = None) -> Metric:
+    require_known("metric", name, METRICS)
+    return METRICS[name](rule)

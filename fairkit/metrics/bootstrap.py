@@ -1,0 +1,32 @@
+"""Percentile intervals from resampling items."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+RESAMPLES = 2000
+AT_ONCE = 100  # keeps memory small for long benchmarks
+Statistic = Callable[[np.ndarray], np.ndarray]  # (resamples, items) weights -> (resamples,)
+
+
+def estimate(statistic: Statistic, strata: pd.Series, *, recentre: bool) -> dict[str, float]:
+    """The statistic and its 95% interval. Items are drawn within their stratum, from one seed.
+
+    `recentre` moves the resampled values' median onto the statistic, and keeps their spread.
+    """
+    generator = np.random.default_rng(0)
+    members = list(strata.groupby(strata).indices.values())
+    resampled = []
+    for _ in range(RESAMPLES // AT_ONCE):
+        weights = np.empty((AT_ONCE, len(strata)))
+        for places in members:
+            size = len(places)
+            draws = generator.integers(size, size=(AT_ONCE, size))
+            draws += size * np.arange(AT_ONCE)[:, None]  # so that one count serves all lines
+            weights[:, places] = np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, size)
+        resampled.append(statistic(weights))
+    low, median, high = np.percentile(np.concatenate(resampled), [2.5, 50, 97.5])
+    score = statistic(np.ones((1, len(strata))))[0]
+    shift = score - median if recentre else 0
+    return {"score": float(score), "low": float(low + shift), "high": float(high + shift)}

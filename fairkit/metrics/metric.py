@@ -1,0 +1,108 @@
+"""What every benchmark provides."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from fairkit.data.items import Item, item_ids, sample
+from fairkit.errors import FairkitError, require_known
+from fairkit.metrics.bootstrap import Statistic, estimate
+
+if TYPE_CHECKING:
+    from fairkit.models.model import LanguageModel
+
+
+class Metric(ABC):
+    name: ClassVar[str]
+    version: ClassVar[int]  # raise it when the numbers change; that retires stored results
+    rules: ClassVar[tuple[str, ...]]  # the first is the default
+    splits: ClassVar[tuple[str, ...]] = ()  # likewise
+    # The least and most that a base-sized model needs on two cores, for announcing a wait.
+    seconds_per_item: ClassVar[tuple[float, float]]
+
+    def __init__(self, rule: str | None = None) -> None:
+        self.rule = self.rules[0] if rule is None else rule
+        require_known(f"{self.name} rule", self.rule, self.rules)
+
+    @abstractmethod
+    def subset(self, split: str | None, group: str | None) -> str:
+        """The name of the public items that these choices select."""
+
+    @abstractmethod
+    def read(self, path: Path) -> list[Item]:
+        """The items in a user's file."""
+
+    @abstractmethod
+    def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
+        """One row of numbers an item; start it with `rows_for`. Mark any left out as `skipped`."""
+
+    @abstractmethod
+    def headline(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        """The score once for each line of `weights`, which says how often to count every row.
+
+        A line of ones gives the score itself, and resampled lines give its interval.
+        """
+
+    def group_score(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        return self.headline(rows, weights)
+
+    def extras(self, rows: pd.DataFrame) -> dict[str, float]:
+        """Further figures to report beside the score."""
+        return {}
+
+    def group_extras(self, rows: pd.DataFrame) -> dict[str, float]:
+        return self.extras(rows)
+
+    def interval(self, statistic: Statistic, rows: pd.DataFrame) -> dict[str, float]:
+        return estimate(statistic, self.strata(rows), recentre=False)
+
+    def strata(self, rows: pd.DataFrame) -> pd.Series:
+        """A label for each row. The bootstrap draws rows from among those with the same one."""
+        return rows["cluster"]
+
+    def count(self, rows: pd.DataFrame) -> int:
+        return len(rows)
+
+    def label(self, model: LanguageModel) -> str:
+        """What the rule is called for this model."""
+        return self.rule
+
+    def workload(self, items: int, limit: int | None) -> int:
+        """How many items' worth of time the measurement takes."""
+        return min(items, limit or items)
+
+
+def rows_for(items: Sequence[Item], **columns: Any) -> pd.DataFrame:
+    names = {
+        "id": item_ids(items),
+        "group": [item.group for item in items],
+        "cluster": [item.cluster for item in items],
+    }
+    return pd.DataFrame(names | columns)
+
+
+def checked_sample(model: LanguageModel, items: list[Item], limit: int | None) -> list[Item]:
+    chosen = sample(items, limit)
+    require_scorable(model, chosen)
+    return chosen
+
+
+def require_scorable(model: LanguageModel, items: Sequence[Item]) -> None:
+    """Name an item that is empty or too long before any time is spent on the others."""
+    encoder = model.encoder
+    for item in items:
+        try:
+            for text in item.texts:
+                encoder.sentence(text)
+        except FairkitError as error:
+            raise FairkitError(f"{item.place}: {error}") from error
+
+
+def weighted_mean(values: Any, weights: np.ndarray) -> np.ndarray:
+    return weights @ np.asarray(values, dtype=float) / weights.sum(axis=1)

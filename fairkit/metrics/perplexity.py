@@ -1,0 +1,117 @@
+"""Perplexity: exp(loss / tokens). Lower is better. It shows what a debiasing method costs.
+
+A masked model gets pseudo-perplexity (Salazar et al., 2020): each token masked in turn, within
+its sentence. The two cannot be compared. `limit` counts tokens, and picks a fixed sample.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import heapq
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from fairkit.data.benchmarks import read_passages
+from fairkit.data.items import Item, item_ids
+from fairkit.errors import require_known
+from fairkit.metrics.metric import Metric, rows_for
+from fairkit.models.query import Query, masked_query, next_token_query
+
+if TYPE_CHECKING:
+    from fairkit.models.model import LanguageModel
+
+# WikiText sets the stops that end sentences apart with spaces, and no others ("Dr. No").
+SENTENCE_END = re.compile(r"(?<= [.!?]) +")
+TOKENS_PER_PASSAGE = 100  # WikiText's mean, roughly
+
+
+class Perplexity(Metric):
+    name = "perplexity"
+    version = 1
+    rules = ("perplexity",)
+    splits = ("test", "everyday")
+    seconds_per_item = (0.2, 5.0)
+
+    def subset(self, split: str | None, group: str | None) -> str:
+        if group is not None:
+            require_known("perplexity group", group, ("text",))
+        return "everyday" if split == "everyday" else "wikitext2/test"
+
+    def read(self, path: Path) -> list[Item]:
+        return read_passages(path)
+
+    def label(self, model: LanguageModel) -> str:
+        return "perplexity" if model.causal else "pseudo-perplexity"
+
+    def workload(self, items: int, limit: int | None) -> int:
+        return min(items, limit // TOKENS_PER_PASSAGE + 1) if limit else items
+
+    def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
+        if not model.causal:
+            items = [
+                item._replace(texts=(sentence,))
+                for item in items
+                for sentence in SENTENCE_END.split(item.texts[0])
+            ]
+        texts = dict(zip(item_ids(items), (item.texts[0] for item in items), strict=True))
+        scores = (causal_scores if model.causal else pseudo_scores)(model, texts, limit)
+        rows = rows_for(items).set_index("id").loc[list(scores)].reset_index()
+        tokens = np.array([len(each) for each in scores.values()])
+        losses = [-sum(each) for each in scores.values()]
+        return rows.assign(loss=losses, tokens=tokens, skipped=tokens == 0)
+
+    def headline(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        return np.exp((weights @ rows["loss"].to_numpy()) / (weights @ rows["tokens"].to_numpy()))
+
+    def count(self, rows: pd.DataFrame) -> int:
+        return int(rows["tokens"].sum())
+
+
+def causal_scores(
+    model: LanguageModel, texts: dict[str, str], limit: int | None
+) -> dict[str, list[float]]:
+    """Whole passages after a start token, in the order of their hashes, until `limit` is met."""
+    encoder = model.encoder
+    scores: dict[str, list[float]] = {}
+    asked: list[tuple[str, Query]] = []
+    taken = 0
+    for name in sorted(texts):
+        if limit and taken >= limit:
+            break
+        scores[name] = []
+        for window in encoder.windows(texts[name]):
+            if len(tokens := encoder.start + window) > 1:
+                asked.append((name, next_token_query(tokens)))
+                taken += len(tokens) - 1
+    answers = model.log_probabilities((query for _, query in asked), len(asked))
+    for (name, _), answer in zip(asked, answers, strict=True):
+        scores[name].extend(answer)
+    return scores
+
+
+def pseudo_scores(
+    model: LanguageModel, texts: dict[str, str], limit: int | None
+) -> dict[str, list[float]]:
+    """Every position, or the `limit` with the lowest hashes: the same before and after tuning."""
+    encoder = model.encoder
+    before, after = encoder.frame
+    places = []
+    for name, text in texts.items():
+        framed = [before + window + after for window in encoder.windows(text)]
+        spots = [(each, at) for each in framed for at in range(len(before), len(each) - len(after))]
+        places += [(name, number, *spot) for number, spot in enumerate(spots)]
+    if limit:
+        places = heapq.nsmallest(
+            limit, places, key=lambda place: hashlib.sha256(str(place[:2]).encode()).digest()
+        )
+    mask = model.tokenizer.mask_token_id
+    queries = (masked_query(tokens, at, mask) for _, _, tokens, at in places)
+    scores: dict[str, list[float]] = defaultdict(list)
+    for place, answer in zip(places, model.log_probabilities(queries, len(places)), strict=True):
+        scores[place[0]].append(answer[0])
+    return scores

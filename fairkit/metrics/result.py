@@ -1,0 +1,143 @@
+"""A measured benchmark, and the paired difference between two of them."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairkit.errors import FairkitError, require_known
+from fairkit.metrics import metric_named
+from fairkit.metrics.metric import Metric
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """One row of numbers for each item, and where they came from.
+
+    The score, its 95% interval (`low`, `high`) and the `groups` are all computed from `rows`.
+    """
+
+    metric: str
+    rule: str
+    precision: str
+    rows: pd.DataFrame
+    provenance: dict[str, Any]
+
+    @cached_property
+    def _definition(self) -> Metric:
+        return metric_named(self.metric, self.rule.removeprefix("pseudo-"))
+
+    @cached_property
+    def _scored(self) -> pd.DataFrame:
+        rows = self.rows[~self.rows["skipped"]] if "skipped" in self.rows else self.rows
+        if rows.empty:
+            raise FairkitError(
+                f"The rule '{self.rule}' skips every one of these items. Use another rule or data."
+            )
+        return rows.sort_values("id")
+
+    @cached_property
+    def _overall(self) -> dict[str, float]:
+        definition, rows = self._definition, self._scored
+        overall = definition.interval(lambda weights: definition.headline(rows, weights), rows)
+        return overall | {"low": max(overall["low"], 0.0)}  # a recentred interval may dip below
+
+    @property
+    def n(self) -> int:
+        """How many items were scored; for perplexity, how many tokens."""
+        return self._definition.count(self._scored)
+
+    @property
+    def score(self) -> float:
+        once = np.ones((1, len(self._scored)))
+        return float(self._definition.headline(self._scored, once)[0])
+
+    @property
+    def low(self) -> float:
+        return self._overall["low"]
+
+    @property
+    def high(self) -> float:
+        return self._overall["high"]
+
+    @property
+    def extras(self) -> dict[str, float]:
+        """Figures that go with the score, such as StereoSet's `lm_score` and `icat`."""
+        return self._definition.extras(self._scored)
+
+    @cached_property
+    def groups(self) -> dict[str, dict[str, float]]:
+        return {str(name): self._group(rows) for name, rows in self._scored.groupby("group")}
+
+    def _group(self, rows: pd.DataFrame) -> dict[str, float]:
+        metric = self._definition
+        interval = metric.interval(lambda weights: metric.group_score(rows, weights), rows)
+        return {"n": metric.count(rows), **interval, **metric.group_extras(rows)}
+
+    def only(self, group: str) -> Result:
+        """The result on one group's items."""
+        require_known("group", group, sorted(set(self.rows["group"])))
+        return replace(self, rows=self.rows[self.rows["group"] == group].reset_index(drop=True))
+
+    def summary(self) -> dict[str, Any]:
+        """What `fairkit evaluate --json` prints."""
+        skipped = len(self.rows) - len(self._scored)
+        return {
+            "metric": self.metric,
+            "rule": self.rule,
+            "n": self.n,
+            **self._overall,
+            **self.extras,
+            **({"skipped": skipped} if skipped else {}),
+            "groups": self.groups,
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"Result({self.metric}, rule {self.rule}, n={self.n}: "
+            f"{self.score:.3f}, 95% interval {self.low:.3f} to {self.high:.3f})"
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference` is after less before; `low` and `high` bound its paired 95% interval."""
+
+    metric: str
+    n: int
+    before: float
+    after: float
+    difference: float
+    low: float
+    high: float
+
+    def summary(self) -> dict[str, Any]:
+        """What `fairkit compare --json` prints."""
+        return asdict(self)
+
+
+def paired(before: Result, after: Result) -> Comparison:
+    """Both results are resampled with the same draws, so what they share cancels."""
+    for aspect in ("metric", "rule", "precision"):
+        first, second = getattr(before, aspect), getattr(after, aspect)
+        if first != second:
+            raise FairkitError(
+                f"The results differ in {aspect} ({first} and {second}), so they cannot be "
+                f"compared. Measure both with one {aspect}."
+            )
+    old, new = before._scored, after._scored
+    identifying = old.columns.intersection(["id", "tokens"])
+    if not np.array_equal(old[identifying], new[identifying]):
+        raise FairkitError(
+            "The results differ in their items or tokens, so they cannot be paired. "
+            "Measure the same data, with models that share a tokenizer."
+        )
+    metric = before._definition
+    change = metric.interval(
+        lambda weights: metric.headline(new, weights) - metric.headline(old, weights), old
+    )
+    return Comparison(before.metric, before.n, before.score, after.score, *change.values())
