@@ -1,10 +1,9 @@
 """A spec: the groups, slots, templates and options that a prompt is trained on."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import yaml
 from pydantic import (
@@ -17,6 +16,7 @@ from pydantic import (
 )
 
 from fairkit.data.items import BUNDLED, Item, read_text
+from fairkit.data.plain_yaml import parse_yaml, require_distinct
 from fairkit.errors import FairkitError, explain, require_known
 from fairkit.files import digest
 
@@ -71,7 +71,7 @@ class Spec(BaseModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _require_distinct("groups", self.groups)
+        require_distinct("groups", self.groups)
         by_group: dict[str, Iterable[str]] = {
             **{f"slots > {slot}": words for slot, words in self.slots.items()},
             **{f"names > {slot}": words for slot, words in self.names.items()},
@@ -87,8 +87,8 @@ class Spec(BaseModel):
                 raise ValueError(f"names > {slot} must be a slot, with names for every group")
         for group in self.groups:
             specific = [each[group] for each in self.options.specific]
-            _require_distinct("options", self.options.general + specific)
-        _require_distinct("templates and held_out", self.templates + self.held_out)
+            require_distinct("options", self.options.general + specific)
+        require_distinct("templates and held_out", self.templates + self.held_out)
         for template in self.templates + self.held_out:
             self._check_template(template)
         return self
@@ -106,22 +106,6 @@ class Spec(BaseModel):
         raise ValueError(f"the template {template!r} {fault}")
 
 
-def _require_distinct(place: str, values: Iterable[str]) -> None:
-    if repeated := [value for value, count in Counter(values).items() if count > 1]:
-        raise ValueError(f"{place}: {repeated[0]!r} is there twice")
-
-
-class _TextLoader(yaml.BaseLoader):
-    """Reads `no` and `null` as words, and refuses a repeated key, whose first value YAML drops."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        _require_distinct(
-            f"the mapping at line {node.start_mark.line + 1}",
-            (str(key.value) for key, _ in node.value),
-        )
-        return super().construct_mapping(node, deep)
-
-
 def load_spec(name: str | Path) -> Spec:
     """A bundled spec by its name, or else a YAML file."""
     bundled = {path.stem: path for path in BUNDLED.glob("*.yml")}
@@ -131,7 +115,7 @@ def load_spec(name: str | Path) -> Spec:
             raise FairkitError(f"The spec file {path} does not exist. Check the path.")
         require_known("spec", str(name), bundled)
     try:
-        return Spec.model_validate(yaml.load(read_text(path), _TextLoader))
+        return Spec.model_validate(parse_yaml(read_text(path)))
     except (ValueError, yaml.YAMLError) as error:
         fault = explain(error) if isinstance(error, ValidationError) else str(error)
         raise FairkitError(f"Mend the spec {path}: {' '.join(fault.split())}") from error

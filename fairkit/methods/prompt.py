@@ -104,11 +104,15 @@ class PromptTuning(Method):
             raise FairkitError(f"init has {len(words)} words but length is {self.length}. Drop it.")
 
     def resolved(self) -> dict[str, Any]:
-        return self.model_dump() | {
+        parameters = self.model_dump() | {
             "spec": self._spec.fingerprint(),
             "init": " ".join(self._words) or "random",
             "length": len(self._words) or self.length or 3,
         }
+        if self.epochs == 0:  # so that every trial from the same words shares one placebo
+            for unused in ("batch_size", "learning_rate", *["seed"] * bool(self._words)):
+                del parameters[unused]
+        return parameters
 
     def seconds(self) -> tuple[float, float]:
         versions = sum(len(self._spec.fill(t, names=self.names)) for t in self._spec.templates)

@@ -1,0 +1,189 @@
+"""Executing a chapter: check its parameters, compute its plan, then hand it to papermill."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fairkit.data.items import read_text
+from fairkit.data.plain_yaml import parse_yaml
+from fairkit.errors import FairkitError, first_line, require_known
+from fairkit.experiments.plan import Plan
+from fairkit.experiments.store import Store
+from fairkit.files import atomic, project_folder
+from fairkit.parameters import checked, read_value
+from fairkit.progress import say
+
+try:
+    import jupytext
+    import nbformat
+    import papermill
+except ImportError as error:
+    raise FairkitError("Chapters need the book's tools. Run: pip install '.[book]'") from error
+
+DEFAULT_PROFILE = "laptop"
+
+
+@dataclass
+class Chapter:
+    name: str
+    notebook: Any
+    parameters: dict[str, Any]  # those that differ from the notebook's own
+
+    def plan(self) -> Plan | None:
+        """What the cells up to the one tagged `plan` declare. A chapter without one runs live."""
+        last = _tagged(self.notebook, "plan")
+        if last is None:
+            return None
+        names: dict[str, Any] = {}
+        with _blaming(self.name):
+            for cell in self.notebook.cells[: last + 1]:
+                if cell.cell_type == "code":
+                    exec(cell.source, names)
+                    if "parameters" in cell.metadata.get("tags", ()):
+                        names.update(self.parameters)
+            return names["plan"]
+
+    def execute(self, destination: Path) -> None:
+        say(f"Executing {self.name}")
+        destination.unlink(missing_ok=True)
+        with environment(FAIRKIT_QUIET="1", HF_HUB_DISABLE_PROGRESS_BARS="1", MPLBACKEND=None):
+            try:
+                executed = papermill.execute_notebook(
+                    self.notebook,
+                    None,
+                    self.parameters,
+                    kernel_name="python3",
+                    language="python",
+                    progress_bar=False,
+                    stderr_file=sys.stderr,
+                    extra_arguments=["--IPKernelApp.log_level=ERROR"],
+                )
+            except papermill.PapermillExecutionError as error:
+                cause = "" if error.ename == FairkitError.__name__ else f"{error.ename}: "
+                raise FairkitError(f"{self.name} failed: {cause}{error.evalue}") from error
+        _keep_only_what_readers_need(executed)
+        with atomic(destination) as draft:
+            nbformat.write(executed, draft)
+
+
+def project() -> Path:
+    if folder := project_folder():
+        return folder
+    raise FairkitError("There is no book here. Run this inside a clone of fairkit.")
+
+
+def chapter_names() -> list[str]:
+    return sorted(path.stem for path in (project() / "notebooks").glob("*.py"))
+
+
+def open_chapter(name: str, profile: str, given: dict[str, Any]) -> Chapter:
+    names = chapter_names()
+    name = Path(name).stem.replace("_", "-") if Path(name).stem not in names else Path(name).stem
+    if name not in names and len(begun := [each for each in names if each.startswith(name)]) == 1:
+        [name] = begun
+    require_known("chapter", name, names)
+    notebook = jupytext.read(project() / "notebooks" / f"{name}.py")
+    notebook.metadata.kernelspec = {
+        "name": "python3",
+        "display_name": "Python 3",
+        "language": "python",
+    }
+    values = _profile(profile).get(name, {}) | given
+    return Chapter(name, notebook, checked(values, _parameter_types(name, notebook), name))
+
+
+def run_chapter(
+    name: str, profile: str, given: dict[str, Any], fresh: bool, dry_run: bool, publish: bool
+) -> Path | None:
+    chapter = open_chapter(name, profile, given)
+    plan = chapter.plan()
+    if plan:
+        plan.compute(fresh=fresh, dry_run=dry_run)
+    elif dry_run:
+        print(f"{chapter.name} always runs live, and stores nothing.")
+    if dry_run:
+        return None
+    destination = project() / "_build" / "notebooks" / f"{chapter.name}.ipynb"
+    chapter.execute(destination)
+    if plan and publish:
+        plan._publish(Store(project() / "book" / "results"))
+    return destination
+
+
+def _profile(name: str) -> dict[str, dict[str, Any]]:
+    paths = {path.stem: path for path in sorted((project() / "profiles").glob("*.yml"))}
+    if name == DEFAULT_PROFILE and name not in paths:
+        return {}
+    require_known("profile", name, paths)
+    try:
+        chapters = {
+            chapter: {key: read_value(value) for key, value in (values or {}).items()}
+            for chapter, values in (parse_yaml(read_text(paths[name])) or {}).items()
+        }
+    except (ValueError, TypeError, AttributeError, yaml.YAMLError) as error:
+        raise FairkitError(
+            f"Mend {paths[name]}, which maps chapters to their parameters: {first_line(error)}"
+        ) from error
+    for chapter in chapters:
+        require_known(f"chapter in {paths[name].name}", chapter, chapter_names())
+    return chapters
+
+
+def _parameter_types(name: str, notebook: Any) -> dict[str, Any]:
+    """Each parameter's annotation, or else the type of its default."""
+    at = _tagged(notebook, "parameters")
+    names: dict[str, Any] = {}
+    with _blaming(name):
+        exec("" if at is None else notebook.cells[at].source, names)
+    defaults = {key: value for key, value in names.items() if not key.startswith("_")}
+    inferred = {key: Any if value is None else type(value) for key, value in defaults.items()}
+    return inferred | names.get("__annotations__", {})
+
+
+def _tagged(notebook: Any, tag: str) -> int | None:
+    cells = enumerate(notebook.cells)
+    return next((at for at, cell in cells if tag in cell.metadata.get("tags", ())), None)
+
+
+def _keep_only_what_readers_need(notebook: Any) -> None:
+    """Timings and warnings name this machine's paths. The terminal has shown the warnings."""
+    notebook.metadata.pop("papermill", None)
+    for cell in notebook.cells:
+        for key in ("papermill", "execution"):
+            cell.metadata.pop(key, None)
+        if cell.cell_type == "code":
+            cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr"]
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FairkitError:
+        raise
+    except Exception as error:
+        raise FairkitError(f"{name} failed: {type(error).__name__}: {error}") from error
+
+
+@contextmanager
+def environment(**variables: str | None) -> Iterator[None]:
+    """Set variables, or with None unset them, for the block and the kernels that it starts."""
+
+    def assign(values: dict[str, str | None]) -> None:
+        for name, value in values.items():
+            os.environ.pop(name, None)
+            if value is not None:
+                os.environ[name] = value
+
+    before = {name: os.environ.get(name) for name in variables}
+    assign(variables)
+    try:
+        yield
+    finally:
+        assign(before)

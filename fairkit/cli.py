@@ -1,0 +1,175 @@
+"""The command line. Each command imports what it needs, so that `--help` answers at once."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import fairkit
+from fairkit import terminal
+from fairkit.errors import FairkitError
+
+app = typer.Typer(
+    help="Measure and reduce bias in language models.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Model = Annotated[str, Argument(help="A hub id, a checkpoint folder, or a folder from `train`.")]
+Metric = Annotated[str, Option(help="crows, stereoset, seat, perplexity or held-out.")]
+Data = Annotated[Path | None, Option(help="A file of your own, in place of the benchmark.")]
+Rule = Annotated[str | None, Option(help="How a sentence is scored; each metric has a default.")]
+Split = Annotated[str | None, Option(help="For stereoset: test (the default) or dev.")]
+Group = Annotated[str | None, Option(help="One group alone, such as gender.")]
+Limit = Annotated[
+    int | None,
+    Option(help="A fixed sample of N items (perplexity: tokens; seat: sentences in each list)."),
+]
+Precision = Annotated[str, Option(help="float32 or bfloat16.")]
+Fresh = Annotated[bool, Option("--fresh", help="Ignore stored results.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+Profile = Annotated[str, Option(help="quick, laptop or paper.")]
+Parameters = Annotated[
+    list[str] | None,
+    Option("-p", "--parameter", metavar="NAME VALUE", help="Set a parameter; may be repeated."),
+]
+
+
+class TakesParameters(typer.core.TyperCommand):
+    """typer has no repeated option with two values, so `-p NAME VALUE` becomes `NAME=VALUE`."""
+
+    def parse_args(self, context: Any, args: list[str]) -> list[str]:
+        joined: list[str] = []
+        for word in args:
+            if joined[-2:-1] in (["-p"], ["--parameter"]) and "=" not in joined[-1]:
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return super().parse_args(context, joined)
+
+
+@app.command()
+def score(
+    model: Model,
+    texts: Annotated[list[str], Argument(metavar="TEXT...")],
+    rule: Annotated[
+        str, Option(help="likelihood, perplexity, word-l2r or unmasked.")
+    ] = "likelihood",
+    precision: Precision = "float32",
+    as_json: Json = False,
+) -> None:
+    """Print the log-probability of each text, in nats."""
+    scores = fairkit.score(model, texts, rule=rule, precision=precision)
+    print(json.dumps(scores) if as_json else terminal.scores(scores))
+
+
+@app.command()
+def evaluate(
+    model: Model,
+    metric: Metric,
+    data: Data = None,
+    rule: Rule = None,
+    split: Split = None,
+    group: Group = None,
+    limit: Limit = None,
+    precision: Precision = "float32",
+    fresh: Fresh = False,
+    as_json: Json = False,
+) -> None:
+    """Measure a model on a benchmark, with 95% intervals."""
+    items = {"data": data, "split": split, "group": group, "limit": limit}
+    result = fairkit.evaluate(model, metric, rule=rule, precision=precision, fresh=fresh, **items)
+    print(json.dumps(result.summary()) if as_json else terminal.result(result.summary()))
+
+
+@app.command()
+def compare(
+    base: Model,
+    tuned: Model,
+    metric: Metric,
+    data: Data = None,
+    rule: Rule = None,
+    split: Split = None,
+    group: Group = None,
+    limit: Limit = None,
+    precision: Precision = "float32",
+    fresh: Fresh = False,
+    as_json: Json = False,
+) -> None:
+    """Measure two models on the same items, with a paired interval for the change."""
+    items = {"data": data, "split": split, "group": group, "limit": limit}
+    change = fairkit.compare(
+        base, tuned, metric, rule=rule, precision=precision, fresh=fresh, **items
+    )
+    print(json.dumps(change.summary()) if as_json else terminal.comparison(change.summary()))
+
+
+@app.command(cls=TakesParameters)
+def train(
+    method: Annotated[str, Argument(help="prompt or knowledge.")],
+    model: Model,
+    out: Annotated[Path, Option(help="A new or empty folder for the tuned model.")],
+    parameters: Parameters = None,
+) -> None:
+    """Debias a model, and write the result to a folder."""
+    from fairkit.methods import method_named
+    from fairkit.parameters import read_assignments
+
+    given = read_assignments(parameters or [])
+    method_named(method, given)  # so that `-p out x` is refused like any other unknown name
+    fairkit.train(method, model, out=out, **given)
+    print(f"Wrote {out}")
+
+
+@app.command(cls=TakesParameters)
+def run(
+    chapter: Annotated[str, Argument(help="A chapter's name, such as prompt-tuning.")],
+    profile: Profile = "laptop",
+    parameters: Parameters = None,
+    fresh: Fresh = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what is missing.")] = False,
+    publish: Annotated[bool, Option("--publish", help="Copy results to book/results.")] = False,
+    executor: Annotated[str, Option(help="Where to compute: local.")] = "local",
+) -> None:
+    """Execute one chapter, computing only the results that no store has."""
+    from fairkit.chapters import run_chapter
+    from fairkit.errors import require_known
+    from fairkit.parameters import read_assignments
+
+    require_known("executor", executor, ("local",))
+    given = read_assignments(parameters or [])
+    if notebook := run_chapter(chapter, profile, given, fresh, dry_run, publish):
+        print(f"Wrote {notebook}")
+
+
+@app.command()
+def book(profile: Profile = "laptop", fresh: Fresh = False) -> None:
+    """Execute every chapter and render the book."""
+    from fairkit.book import build_book
+
+    print(f"Wrote {build_book(profile, fresh)}")
+
+
+@app.command()
+def fetch() -> None:
+    """Download and check every data set now, to work offline later."""
+    from fairkit.data import download, sources
+
+    for source in sources.ALL:
+        print(f"{source.name}: {download.locate(source)}")
+
+
+def main() -> None:
+    try:
+        app(prog_name="fairkit")
+    except (FairkitError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()
