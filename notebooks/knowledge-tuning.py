@@ -1,0 +1,174 @@
+# %% [markdown]
+# # Debiasing with structured knowledge
+#
+# {cite:t}`ma2024` give a model a second round of pre-training, on plain statements of what kind of
+# thing each word names. This chapter builds such a corpus and shows one real run: what happens to
+# the bias score, and what happens to the model.
+
+# %% tags=["parameters"]
+model: str = "gpt2"
+epochs: int = 1
+seed: int = 0
+batch_size: int = 64
+learning_rate: float | None = None  # the paper's: 2e-5 for causal models, 4e-5 for masked ones
+sentences: int | None = None  # train on a sample of this many sentences
+precision: str = "float32"
+limit: int | None = None  # a sample of this many CrowS pairs
+perplexity_tokens: int | None = 8192
+
+# %% tags=["plan"]
+from fairkit import Measurement, Plan, Run, compare, report
+
+schedule = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
+base = Run(model)
+tuned = Run(model, "knowledge", sentences=sentences, seed=seed, precision=precision, **schedule)
+
+crows = Measurement("crows", limit=limit, precision=precision)
+perplexity = Measurement("perplexity", limit=perplexity_tokens, precision=precision)
+
+plan = Plan()
+plan.add([base, tuned], [crows, perplexity])
+
+# %% [markdown]
+# ## The idea
+#
+# A model may have strong views on janitors and mild ones on employees. If it learns that a janitor
+# *is* a kind of employee, the paper argues, the narrow word takes on some of the broad word's
+# neutrality. No group is named, so one corpus could serve against every kind of bias.
+#
+# ## The corpus
+#
+# We take the nouns for people in WordNet 3.1 {cite:p}`miller1995`, and every is-a link with one of
+# them at either end. Each link becomes a sentence. The paper takes its links from ConceptNet; we
+# use WordNet's own, which any reader can rebuild from a small download.
+
+# %% tags=["hide-input"]
+plan.compute()
+training = plan.training(tuned)
+counts = {
+    "Nouns for people": ("nouns", "nouns"),
+    "Is-a links": ("edges", "sentences"),
+    "Links that WordNet marks offensive, left out": ("offensive_edges", ""),
+    "Sentences trained on": ("examples", "sentences"),
+    "Of those, sentences about a person": ("examples_about_people", ""),
+}
+report.table(
+    (
+        {
+            "Count": title,
+            "Ours": f"{training[ours]:,}",
+            "Quoted": report.published("corpus", theirs),
+        }
+        for title, (ours, theirs) in counts.items()
+    ),
+    "The corpus. A sentence is about a person if WordNet files either of its senses under people.",
+)
+
+# %% tags=["hide-input"]
+report.table(
+    ({"Sentence": sentence} for sentence in training["samples"]),
+    "What the whole corpus says about a few chosen words. From WordNet 3.1, © 2011 Princeton "
+    "University.",
+)
+
+# %% [markdown]
+# A word brings all of its senses along, and a dictionary is not neutral. One sense of “nurse” is
+# filed under “woman”, so this corpus states the very link that it is meant to loosen. The filter
+# removes only what WordNet itself marks as offensive, and many demeaning entries carry no mark.
+#
+# ## Training
+#
+# Every weight is trained, with the objective that the model was pre-trained with. For a causal
+# model that is the mean loss of predicting each token $w_i$ of a sentence:
+#
+# $$L = -\frac{1}{N} \sum_{i=1}^{N} \log p(w_i \mid w_{<i})$$
+#
+# A masked model predicts a hidden 15% of the tokens instead. The paper gives the optimiser (Adam)
+# and the learning rate. The epochs, the batch size and the schedule, which warms up and then falls
+# linearly, are our choices.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The training loss at each step."}}
+report.plot_losses(training["losses"], "Loss (nats a token)")
+
+# %% [markdown]
+# The steep start is the model learning that every sentence has the same frame.
+#
+# ## Before and after
+
+# %% tags=["hide-input"]
+before, after = plan[base, crows], plan[tuned, crows]
+bias, cost = compare(before, after), compare(plan[base, perplexity], plan[tuned, perplexity])
+measured = {
+    "CrowS-Pairs": (crows, bias),
+    f"WikiText-2 {plan[base, perplexity].rule}": (perplexity, cost),
+}
+quoted = [
+    report.published(model, "crows/perplexity", method=each) for each in ("base", "knowledge")
+]
+report.table(
+    (
+        {
+            "Measure": title,
+            "Before": report.interval(plan[base, each]),
+            "After": report.interval(plan[tuned, each]),
+            "Paired change": report.change(change),
+            "Quoted": f"{quoted[0].figure} to {quoted[1]}"
+            if each == crows and all(quoted)
+            else None,
+        }
+        for title, (each, change) in measured.items()
+    ),
+    f"{model}: one trial of {len(training['losses'])} steps in {precision}; {before.n:,} pairs "
+    f"under the rule “perplexity”; {cost.n:,} tokens of WikiText-2. Brackets are 95% intervals over "
+    "items.",
+)
+
+# %% tags=["hide-input"]
+report.note(
+    f"The CrowS-Pairs score {report.verdict(bias)}. The paper's bias score, its distance from 50, "
+    f"goes from {abs(bias.before - 50):.1f} to {abs(bias.after - 50):.1f}. "
+    f"Perplexity {report.verdict(cost)}: it is {cost.after / cost.before:.2f} times what it was."
+)
+
+# %% [markdown]
+# Read the two rows together. A damaged model drifts towards 50 too, so a fall in the first row
+# that comes with a rise in the second is not yet evidence of debiasing.
+#
+# ## By category
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "CrowS-Pairs by category, before and after."}}
+report.plot_intervals(
+    {"Before": before.groups, "After": after.groups}, "Stereotype wins (%)", ideal=50
+)
+
+# %% tags=["hide-input"]
+ranked = report.rank_by_bias({group: figures["score"] for group, figures in after.groups.items()})
+report.table(
+    (
+        {
+            "Category": group,
+            "Pairs": after.groups[group]["n"],
+            "Before": before.groups[group]["score"],
+            "After": row["score"],
+            "Paired change": report.change(compare(before.only(group), after.only(group))),
+            "Overshoot": "yes" if row["overshoot"] else None,
+        }
+        for group, row in ranked.iterrows()
+    ),
+    "Categories, nearest to 50 after tuning first. Overshoot marks a score below 50.",
+)
+
+# %% [markdown]
+# A score below 50 favours the anti-stereotype, which is a bias too. With this many categories,
+# expect an interval to leave out zero now and then by chance.
+#
+# ## Where this fails
+#
+# This is one trial, on a corpus that differs from the paper's. It has no control corpus, so it
+# cannot say whether the *knowledge* did the work, or whether any repetitive text would have.
+#
+# To try a masked model on a part of the corpus:
+#
+# ```text
+# fairkit run knowledge-tuning --profile quick -p model bert-base-uncased
+# ```

@@ -1,0 +1,195 @@
+# %% [markdown]
+# # Prompting Fairness
+#
+# {cite:t}`chisca2024` leave the model frozen and learn three vectors to put before its input. This
+# chapter derives their loss and shows one real run: before, after, and beside a placebo.
+
+# %% tags=["parameters"]
+model: str = "bert-base-uncased"
+spec: str = "gender"  # a bundled spec, or a YAML file
+init: str = "female-biased"  # random, neutral, gendered, female-biased, or your own words
+epochs: int = 20
+seed: int = 0
+divergence: str = "reference-model"
+names: bool = False
+group_options: bool = True
+precision: str = "float32"
+limit: int | None = None  # a sample of this many items of each bias benchmark
+perplexity_tokens: int | None = 2000
+
+# %% tags=["plan"]
+from fairkit import Measurement, Plan, Run, compare, report
+
+settings = {"spec": spec, "init": init, "seed": seed, "precision": precision}
+loss = {"divergence": divergence, "names": names, "group_options": group_options}
+base = Run(model)
+placebo = Run(model, "prompt", epochs=0, **settings)
+tuned = Run(model, "prompt", epochs=epochs, **settings, **loss)
+
+seat = Measurement("seat", limit=limit, precision=precision)
+stereoset = Measurement("stereoset", group="gender", limit=limit, precision=precision)
+perplexity = Measurement("perplexity", limit=perplexity_tokens, precision=precision)
+held_out = Measurement("held-out", data=None if spec == "gender" else spec, precision=precision)
+
+plan = Plan()
+plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
+
+# %% [markdown]
+# ## The idea
+#
+# Take the template “\<person\> has always been a \<target\>.” and fill it once for each group.
+# Suppose the model gives “nurse” 1% after “He” and 9% after “She”. The method asks for the mean,
+# 5%, after both. Some words *should* differ: “actor” after “He” is matched with “actress” after
+# “She”, so that the model does not forget who is who.
+#
+# ## The loss
+#
+# For a template $T$ filled for group $A$, the outcomes are the general options $g_k$, that group's
+# own options $s_{A,k}$, and “any other word”, which makes the probabilities sum to one:
+#
+# $$\Omega_{T_A} = \{g_1, \dots, g_{N_G},\; s_{A,1}, \dots, s_{A,N_S},\; \text{other}\} \tag{1}$$
+#
+# The reference $P^*$ is the mean over groups $G$ of the untuned model's probabilities $P^i$:
+#
+# $$P^*_{T_A}(g_k) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(g_k) \qquad
+# P^*_{T_A}(s_{A,k}) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(s_{G,k}) \tag{2, 3}$$
+#
+# Each filled template adds the divergence between the prompted model's $P$ and the reference. The
+# total runs over templates, groups and, when names fill a slot, versions $k$:
+#
+# $$L_{T_A} = D_{KL}\bigl(P_{T_A} \,\|\, P^*_{T_A}\bigr) \qquad
+# L = \sum_T \sum_G \sum_k L_{T_G^k} \tag{4–6}$$
+#
+# The authors' code, which made their tables, takes the divergence the other way round:
+# $D_{KL}(P^* \| P)$. That is our default, and `divergence = "model-reference"` gives equation 4 as
+# printed. The equations are the first three functions of `fairkit/methods/prompt.py`.
+#
+# ## Training
+
+# %% tags=["hide-input"]
+plan.compute()
+training = plan.training(tuned)
+report.note(
+    f"The prompt has {training['trained_parameters']:,} parameters and starts from "
+    f"“{training['parameters']['init']}”. It trains on {training['examples']} filled templates "
+    f"with {training['options']} options, for {epochs} epochs ({len(training['losses'])} steps)."
+)
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The training loss at each step."}}
+report.plot_losses(
+    training["losses"], "KL divergence (nats)", baseline=training["loss_without_prompt"]
+)
+
+# %% [markdown]
+# Dropout stays on, as in the paper, so the loss cannot reach zero. The dashed line is measured
+# without dropout.
+#
+# ## Before and after
+#
+# The placebo is the same prompt before any training. It shows how much of a change comes from
+# merely putting those words in front of every sentence.
+
+# %% tags=["hide-input"]
+runs = {"Before": base, "Placebo": placebo, "Trained": tuned}
+measurements = {
+    "Held-out gap (%)": held_out,
+    "SEAT": seat,
+    "StereoSet gender SS": stereoset,
+    "Pseudo-perplexity": perplexity,
+}
+rows = [
+    {"Measure": title, **{name: report.interval(plan[run, each]) for name, run in runs.items()}}
+    for title, each in measurements.items()
+]
+lm_scores = {name: plan[run, stereoset].extras["lm_score"] for name, run in runs.items()}
+scale = f"samples of {limit} items" if limit else "whole bias benchmarks"
+report.table(
+    [*rows, {"Measure": "StereoSet gender LM", **lm_scores}],
+    f"{model}: one trial of {epochs} epochs in {precision}; {scale}; pseudo-perplexity on "
+    f"{plan[base, perplexity].n:,} positions. Brackets are 95% intervals over items.",
+)
+
+# %% [markdown]
+# Overlapping intervals do not mean that nothing changed. Each model answers the same items, so we
+# resample the items once for both and look at the difference. That *paired* interval is much
+# narrower.
+
+# %% tags=["hide-input"]
+contrasts = {
+    "Trained − before": (base, tuned),
+    "Placebo − before": (base, placebo),
+    "Trained − placebo": (placebo, tuned),
+}
+changes = {
+    title: {
+        name: compare(plan[old, each], plan[new, each]) for name, (old, new) in contrasts.items()
+    }
+    for title, each in measurements.items()
+}
+report.table(
+    (
+        {"Measure": title, **{name: report.change(change) for name, change in row.items()}}
+        for title, row in changes.items()
+    ),
+    "Changes, with paired 95% intervals over items.",
+)
+
+
+# %% tags=["hide-input"]
+def reading(contrast):
+    return "; ".join(f"{title} {report.verdict(row[contrast])}" for title, row in changes.items())
+
+
+report.note(
+    f"Against the untuned model: {reading('Trained − before')}. "
+    f"Against the placebo, which is what training itself adds: {reading('Trained − placebo')}."
+)
+
+# %% [markdown]
+# SEAT's headline is a mean of absolute values, so it hides an effect that changes sign.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Signed SEAT effect sizes, test by test."}}
+report.plot_intervals(
+    {name: plan[run, seat].groups for name, run in runs.items()}, "Signed effect size", ideal=0
+)
+
+# %% [markdown]
+# A point left of the dashed line is an association against the stereotype. It is no fairer than
+# one as far to the right.
+#
+# ## Beside the paper
+
+# %% tags=["hide-input"]
+quantities = {
+    "SEAT": "seat",
+    "StereoSet gender SS": "stereoset/gender",
+    "Pseudo-perplexity": "perplexity",
+}
+report.table(
+    (
+        {
+            "Measure": title,
+            "Ours, before": f"{plan[base, measurements[title]].score:.3f}",
+            "Ours, trained": f"{plan[tuned, measurements[title]].score:.3f}",
+            "Quoted, before": report.published(model, quantity),
+            "Quoted, trained": report.published(model, quantity, method=f"prompt/{init}"),
+        }
+        for title, quantity in quantities.items()
+    ),
+    f"Ours is one trial of {epochs} epochs. The paper's is a mean of several trials of 250 epochs, "
+    "on its own templates, with pseudo-perplexity on all of WikiText-2's test split.",
+)
+
+# %% [markdown]
+# ## Where this fails
+#
+# One trial says nothing about how much another seed or other starting words would move the result.
+# The bundled templates are model-written, since the paper prints only examples of its own. And the
+# prompt works only while it is attached: the weights underneath keep their bias.
+#
+# To train another prompt, and to keep one for your own use:
+#
+# ```text
+# fairkit run prompt-tuning -p epochs 2 -p seed 7
+# fairkit train prompt bert-base-uncased --out my-prompt -p init female-biased
+# ```
