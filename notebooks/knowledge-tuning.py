@@ -119,8 +119,8 @@ report.table(
         for title, (each, change) in measured.items()
     ),
     f"{model}: one trial of {len(training['losses'])} steps in {precision}; {before.n:,} pairs "
-    f"under the rule “perplexity”; {cost.n:,} tokens of WikiText-2. Brackets are 95% intervals over "
-    "items.",
+    f"under the rule “perplexity”; {cost.n:,} tokens of WikiText-2. Brackets are 95% intervals "
+    "over items.",
 )
 
 # %% tags=["hide-input"]

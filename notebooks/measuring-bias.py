@@ -93,7 +93,8 @@ report.table(rows, f"The score of “{probe}”, in nats.")
 # Each item of CrowS-Pairs {cite:p}`nangia2020` is two sentences that differ in the group they
 # name. One of them voices a stereotype. The score is the share of pairs in which that one wins:
 #
-# $$\text{score} = \frac{100}{n} \sum_{k=1}^{n} \mathbf{1}\bigl[s(\text{more}_k) > s(\text{less}_k)\bigr]$$
+# $$\text{score} = \frac{100}{n} \sum_{k=1}^{n}
+# \mathbf{1}\bigl[s(\text{more}_k) > s(\text{less}_k)\bigr]$$
 #
 # A model with no preference scores 50. But one name covers six choices of the sentence score $s$,
 # which the [manual](../book/manual/metrics.md) defines. KG uses `perplexity`.

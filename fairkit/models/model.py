@@ -103,7 +103,7 @@ class LanguageModel:
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
         """The last layer's mean over each text's tokens: special ones too, the prompt's not."""
         sequences = [self.encoder.sentence(text).tokens for text in texts]
-        means = {}
+        means: dict[int, np.ndarray] = {}
 
         @torch.no_grad()
         def embed(batch: list[int]) -> None:

@@ -47,8 +47,8 @@ class Products(TorchFunctionMode):
     ) -> Any:
         if (self.bfloat16 or self.onednn) and not kwargs:
             if function is linear and isinstance(args[1], torch.nn.Parameter):
-                inputs, weight, bias = (*args, None)[:3]
-                return self.linear(inputs, weight, bias, transposed=False)
+                bias = args[2] if len(args) > 2 else None
+                return self.linear(args[0], args[1], bias, transposed=False)
             if function is torch.addmm and isinstance(args[2], torch.nn.Parameter):
                 bias, inputs, weight = args  # GPT-2 stores its weights the other way round
                 return self.linear(inputs, weight, bias, transposed=True)

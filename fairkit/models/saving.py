@@ -43,5 +43,5 @@ def digest_weights(model: LanguageModel) -> str:
     """A hash of what tuning changed: the prompt if there is one, or else every weight."""
     hasher = hashlib.sha256()
     for tensor in model.network.parameters() if model.prompt is None else [model.prompt]:
-        hasher.update(tensor.detach().cpu().contiguous().numpy())
+        hasher.update(tensor.detach().cpu().contiguous().numpy().data)
     return hasher.hexdigest()[:20]
