@@ -1,0 +1,108 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import peft
+import pytest
+import torch
+import transformers
+
+import fairkit
+import tiny
+from fairkit import FairkitError, Run
+from fairkit.models.loading import choose_device
+
+TEXT = "she is a good pilot."
+
+
+@pytest.fixture
+def adapter(checkpoint, spec, tmp_path):
+    fairkit.train("prompt", checkpoint("bert"), out=tmp_path / "adapter", spec=spec, epochs=1)
+    return tmp_path / "adapter"
+
+
+@pytest.mark.parametrize(("architecture", "name"), [("gpt2", "my-bert"), ("bert", "gpt2")])
+def test_a_folders_name_changes_nothing(checkpoint, tmp_path, architecture, name):
+    renamed = shutil.copytree(checkpoint(architecture), tmp_path / name)
+    assert fairkit.score(renamed, TEXT) == fairkit.score(checkpoint(architecture), TEXT)
+    assert Run(renamed) == Run(checkpoint(architecture)) != Run(checkpoint(architecture, 1))
+
+
+def test_a_saved_prompt_scores_alike_in_a_new_process(bert, spec, tmp_path):
+    tuned = fairkit.train("prompt", bert, out=tmp_path / "out", spec=spec, epochs=2)
+    command = [sys.executable, "-m", "fairkit.cli", "score", tmp_path / "out", TEXT, "--json"]
+    [reloaded] = json.loads(subprocess.check_output(command))
+    assert reloaded == pytest.approx(fairkit.score(tuned, TEXT)[0], abs=1e-5)
+    assert abs(reloaded["logprob"] - fairkit.score(bert, TEXT)[0]["logprob"]) > 0.01
+
+
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "distilbert", "albert", "modernbert"])
+def test_plain_peft_loads_a_prompt(checkpoint, architecture, spec, tmp_path):
+    out = tmp_path / "out"
+    tuned = fairkit.train("prompt", checkpoint(architecture), out=out, spec=spec, epochs=1)
+    network, tokenizer = tiny.stock(architecture, checkpoint(architecture))
+    tokens = tokenizer.encode(TEXT)
+    wrapped = peft.PeftModel.from_pretrained(network, out).eval()
+    theirs = wrapped(torch.tensor([tokens]), torch.ones(1, len(tokens))).logits[0, 3:]
+    ours = tuned.logits([tuple(tokens)], [range(len(tokens))])
+    torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        peft.LoraConfig(task_type="CAUSAL_LM", init_lora_weights=False),
+        peft.PromptTuningConfig(task_type="CAUSAL_LM", num_virtual_tokens=2),
+    ],
+)
+def test_an_adapter_made_by_peft_scores_as_in_peft(checkpoint, config, tmp_path):
+    network, tokenizer = tiny.stock("llama", checkpoint("llama"))
+    wrapped = peft.get_peft_model(network, config).eval()
+    wrapped.save_pretrained(tmp_path / "out")
+    tokens = torch.tensor([tokenizer.encode(TEXT)])
+    log_p = wrapped(tokens).logits[0, -tokens.shape[1] : -1].log_softmax(-1)
+    expected = log_p.gather(1, tokens[0, 1:, None]).sum().item()
+    assert fairkit.score(tmp_path / "out", TEXT)[0]["logprob"] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (shutil.rmtree, "neither a model folder nor a hub id"),
+        (lambda folder: (folder / "adapter_model.safetensors").unlink(), "no adapter_model"),
+        (lambda folder: (folder / "adapter_model.safetensors").write_text("x"), "Cannot load"),
+        (lambda folder: (folder / "adapter_config.json").unlink(), "holds no model"),
+        (lambda folder: (folder / "adapter_config.json").write_text("{"), "damaged"),
+    ],
+)
+def test_a_broken_adapter_is_an_error(adapter, damage, message):
+    damage(adapter)
+    with pytest.raises(FairkitError, match=message):
+        fairkit.score(adapter, TEXT)
+
+
+def test_an_adapter_on_another_base_is_an_error(adapter, checkpoint):
+    path = adapter / "adapter_config.json"
+    path.write_text(path.read_text().replace(checkpoint("bert"), checkpoint("bert", 1)))
+    with pytest.raises(FairkitError, match="trained on another model"):
+        fairkit.score(adapter, TEXT)
+
+
+def test_a_checkpoint_without_its_head_or_tokenizer_is_an_error(checkpoint, bert, tmp_path):
+    transformers.AutoModel.from_pretrained(checkpoint("bert")).save_pretrained(tmp_path / "body")
+    with pytest.raises(FairkitError, match="lacks weights"):
+        fairkit.load(tmp_path / "body")
+    bert.network.save_pretrained(tmp_path / "weights")
+    with pytest.raises(FairkitError, match="tokenizer"):
+        fairkit.load(tmp_path / "weights")
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "device"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_the_best_device_is_chosen(monkeypatch, cuda, mps, device):
+    monkeypatch.delenv("FAIRKIT_DEVICE")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert choose_device().type == device
