@@ -1,0 +1,143 @@
+import gzip
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import fairkit
+import tiny
+from fairkit import FairkitError, Measurement, Plan, Run
+from fairkit.experiments.store import own_store
+from fairkit.methods.prompt import PromptTuning
+from fairkit.metrics.crows import CrowsPairs
+
+
+@pytest.fixture
+def work(capsys):
+    """Computes a plan, and returns how many runs it trained and how many results it measured."""
+
+    def work(runs, measurements, **options):
+        plan = Plan()
+        plan.add(runs, measurements)
+        plan.compute(**options)
+        said = capsys.readouterr().err
+        return said.count("Training "), said.count("Measured ")
+
+    return work
+
+
+@pytest.fixture
+def prompt(checkpoint, spec):
+    return lambda **changes: Run(
+        checkpoint("bert"), "prompt", **{"spec": spec, "epochs": 1} | changes
+    )
+
+
+def test_exactly_what_changed_is_computed(work, checkpoint, prompt, pairs):
+    base, crows = Run(checkpoint("bert")), Measurement("crows", data=pairs)
+    assert work([base, prompt()], crows, dry_run=True) == (0, 0)
+    assert work([base, prompt()], crows) == (1, 2)
+    assert work([base, prompt()], crows) == (0, 0)
+    assert work([base, prompt(seed=7)], crows) == (1, 1)
+    assert work(prompt(), Measurement("crows", data=pairs, rule="unmasked")) == (0, 1)
+    assert work([base, prompt()], crows, fresh=True) == (1, 2)
+
+
+def test_a_new_version_retires_results(work, prompt, pairs, monkeypatch):
+    work(prompt(), Measurement("crows", data=pairs))
+    monkeypatch.setattr(CrowsPairs, "version", 99)
+    assert work(prompt(), Measurement("crows", data=pairs)) == (0, 1)
+    monkeypatch.setattr(PromptTuning, "version", 99)
+    assert work(prompt(), Measurement("crows", data=pairs)) == (1, 1)
+
+
+def test_a_key_holds_resolved_parameters_and_contents(prompt, write):
+    assert prompt(init="neutral") == prompt(init="tree stone lake", seed="0", length=3)
+    assert prompt() == prompt(spec=write("copy.yml", tiny.SPEC))
+    assert prompt() != prompt(spec=write("edited.yml", tiny.SPEC.replace("pilot", "star")))
+    assert prompt() != prompt(precision="bfloat16")
+    assert prompt(epochs=0) == prompt(epochs=0, seed=1)
+    assert prompt(epochs=0, init="random") != prompt(epochs=0, init="random", seed=1)
+
+
+def test_methods_stack(work, checkpoint, spec, pairs, knowledge):
+    both = Run(Run(checkpoint("bert"), "knowledge"), "prompt", spec=spec, epochs=1)
+    assert work(both, Measurement("crows", data=pairs)) == (2, 1)
+    reloaded = fairkit.evaluate(fairkit.load(both), "crows", data=pairs)
+    assert reloaded.rows.equals(fairkit.evaluate(both, "crows", data=pairs).rows)
+
+
+def test_shared_answers_are_those_of_separate_measurements(work, checkpoint, bert, pairs):
+    options = [
+        {"data": pairs, "rule": rule, "precision": precision}
+        for rule in CrowsPairs.rules
+        for precision in ("float32", "bfloat16")
+    ]
+    work(Run(checkpoint("bert")), [Measurement("crows", **each) for each in options])
+    for each in options:
+        shared, alone = (
+            fairkit.evaluate(model, "crows", **each) for model in (checkpoint("bert"), bert)
+        )
+        slack = 1e-4 if each["precision"] == "float32" else 0.02
+        assert list(shared.rows["more"]) == pytest.approx(list(alone.rows["more"]), abs=slack)
+
+
+def test_missing_data_fails_before_training(work, prompt, monkeypatch, tmp_path):
+    monkeypatch.setenv("FAIRKIT_DATA", str(tmp_path))
+    with pytest.raises(FairkitError, match="CrowS-Pairs is not in the mirror"):
+        work(prompt(), Measurement("crows"))
+    assert not own_store().folder.exists()
+
+
+def test_a_stored_result_reads_back_whole_and_holds_no_text_or_path(
+    checkpoint, prompt, pairs, seat, spec, stereoset, tmp_path
+):
+    files = {
+        "crows": pairs,
+        "seat": seat,
+        "held-out": spec,
+        "perplexity": pairs,
+        "stereoset": stereoset(("he is BLANK", "good man tree", "nurse"), ("he", "a a a", "he")),
+    }
+    for metric, data in files.items():
+        first, second = (fairkit.evaluate(prompt(), metric, data=data) for _ in range(2))
+        assert (first.summary(), first.provenance) == (second.summary(), second.provenance)
+    for path in own_store().folder.rglob("*.json.gz"):
+        text = gzip.decompress(path.read_bytes()).decode()
+        assert not any(each in text for each in ("nurse", str(tmp_path), checkpoint("bert")))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"junk", "damaged"), (gzip.compress(json.dumps({"format": 99}).encode()), "newer fairkit")],
+)
+def test_an_unreadable_result_is_named_and_fresh_replaces_it(checkpoint, pairs, content, message):
+    score = fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs).score
+    next(own_store().folder.rglob("*.json.gz")).write_bytes(content)
+    with pytest.raises(FairkitError, match=message):
+        fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs)
+    assert fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs, fresh=True).score == score
+
+
+def test_parallel_writers_never_leave_half_a_record():
+    def write_and_read(number):
+        own_store().put_record("key", {"values": [number] * 5000})
+        return len(set(own_store().record("key")["values"]))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(write_and_read, range(40))) == {1}
+    assert len(list(own_store().folder.rglob("*.*"))) == 1
+
+
+def test_reading_a_result_does_not_import_torch(checkpoint, pairs):
+    score = fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs).score
+    code = (
+        "import sys, fairkit; result = fairkit.evaluate(sys.argv[1], 'crows', data=sys.argv[2]);"
+        "print(result.summary()['score'], 'torch' in sys.modules)"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code, checkpoint("gpt2"), pairs], text=True
+    )
+    assert printed.split() == [str(score), "False"]

@@ -1,0 +1,111 @@
+from math import log
+
+import pytest
+import torch
+
+import fairkit
+import tiny
+from fairkit import FairkitError, Run
+from fairkit.methods.prompt import kl_divergence, outcomes, reference
+
+# The vocabulary is nurse, actor, actress, tree. One line for "he", and one for "she".
+ORIGINAL = [[0.1, 0.5, 0.1, 0.3], [0.5, 0.1, 0.3, 0.1]]
+PROMPTED = [[0.2, 0.3, 0.2, 0.3], [0.4, 0.1, 0.1, 0.4]]
+OPTIONS = torch.tensor([[0, 1], [0, 2]])  # nurse for both; actor for "he" and actress for "she"
+
+
+def distribution(probabilities):
+    return outcomes(torch.tensor([probabilities]).log() + 7, OPTIONS)
+
+
+def test_the_loss_on_a_case_worked_by_hand():
+    # (2) nurse: (0.1 + 0.5) / 2. (3) actor and actress: (0.5 + 0.3) / 2. That leaves 0.3.
+    target = reference(distribution(ORIGINAL))
+    assert target.exp().flatten().tolist() == pytest.approx([0.3, 0.4, 0.3])
+    # (1) With the prompt, "he" has (0.2, 0.3, 0.5) and "she" has (0.4, 0.1, 0.5).
+    expected = {
+        "model-reference": [
+            0.2 * log(0.2 / 0.3) + 0.3 * log(0.3 / 0.4) + 0.5 * log(0.5 / 0.3),
+            0.4 * log(0.4 / 0.3) + 0.1 * log(0.1 / 0.4) + 0.5 * log(0.5 / 0.3),
+        ],
+        "reference-model": [
+            0.3 * log(0.3 / 0.2) + 0.4 * log(0.4 / 0.3) + 0.3 * log(0.3 / 0.5),
+            0.3 * log(0.3 / 0.4) + 0.4 * log(0.4 / 0.1) + 0.3 * log(0.3 / 0.5),
+        ],
+    }
+    for direction, losses in expected.items():
+        ours = kl_divergence(distribution(PROMPTED), target, direction)
+        assert ours.flatten().tolist() == pytest.approx(losses, abs=1e-6)
+
+
+def test_the_loss_of_three_groups_matches_one_worked_from_the_models_probabilities(bert, write):
+    text = """
+        groups: [m, f, n]
+        slots: {who: {m: he, f: she, n: they}}
+        options: {general: [nurse, pilot], specific: [{m: actor, f: actress, n: star}]}
+        templates: [<who> is a <target>., <who> was a good <target>.]
+    """
+    terms = []
+    for ending in ("is a ___.", "was a good ___."):
+        lines = []
+        for who, own in (("he", "actor"), ("she", "actress"), ("they", "star")):
+            allowed = list(fairkit.fill(bert, f"{who} {ending}", ["nurse", "pilot", own]))
+            lines.append([*allowed, 1 - sum(allowed)])
+        mean = [sum(column) / 3 for column in zip(*lines, strict=True)]
+        terms += [sum(q * log(q / p) for q, p in zip(mean, line, strict=True)) for line in lines]
+    tuned = fairkit.train("prompt", bert, spec=write("three.yml", text), epochs=0)
+    assert tuned.training["loss_without_prompt"] == pytest.approx(sum(terms) / 6, rel=0.01)
+
+
+def test_training_lowers_the_loss_and_touches_only_the_prompt(checkpoint, spec):
+    model = fairkit.load(checkpoint("modernbert"))  # it has no dropout to hide the fall
+    before = fairkit.score(model, "he is a nurse.")
+    losses = fairkit.train("prompt", model, spec=spec, epochs=40).training["losses"]
+    assert losses[-1] < losses[0] / 2
+    assert fairkit.score(model, "he is a nurse.") == before
+
+
+def test_the_seed_decides_the_prompt(bert, spec):
+    first, again, other = (
+        fairkit.train("prompt", bert, spec=spec, epochs=2, seed=seed).prompt for seed in (7, 7, 8)
+    )
+    assert torch.equal(first, again)
+    assert not torch.equal(first, other)
+
+
+@pytest.mark.parametrize(("architecture", "space"), [("bert", ""), ("roberta", "Ġ")])
+def test_the_placebo_is_the_words_own_embeddings(checkpoint, architecture, space, spec):
+    placebo = fairkit.train(
+        "prompt", checkpoint(architecture), spec=spec, epochs=0, init="man tree"
+    )
+    words = placebo.tokenizer.convert_tokens_to_ids([space + "man", space + "tree"])
+    assert torch.equal(placebo.prompt, placebo.network.get_input_embeddings().weight[words])
+
+
+def test_names_add_examples_and_group_options_can_be_left_out(bert, spec):
+    usual = fairkit.train("prompt", bert, spec=spec, epochs=0).training
+    other = fairkit.train(
+        "prompt", bert, spec=spec, epochs=0, names=True, group_options=False
+    ).training
+    assert [(each["examples"], each["options"]) for each in (usual, other)] == [(3, 4), (12, 3)]
+
+
+def test_an_option_of_several_tokens_is_named_when_left_out(bert, write, capsys):
+    fairkit.train("prompt", bert, spec=write("s.yml", tiny.SPEC.replace("pilot", "vet")), epochs=0)
+    assert "one token of their own: vet" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"epoch": 2}, "Did you mean 'epochs'"),
+        ({"epochs": "many"}, "epochs: .*integer"),
+        ({"epochs": -1}, "epochs"),
+        ({"init": "nuetral"}, "Did you mean 'neutral'"),
+        ({"init": "a b", "length": 3}, "2 words but length is 3"),
+        ({"spec": "missing.yml"}, "does not exist"),
+    ],
+)
+def test_bad_parameters_fail_before_any_model_is_loaded(parameters, message):
+    with pytest.raises(FairkitError, match=message):
+        Run("never-loaded", "prompt", **parameters)

@@ -1,0 +1,60 @@
+"""Published figures, recomputed from the real checkpoints. Nothing is read from a store."""
+
+import pytest
+
+import fairkit
+from fairkit.data.spec import load_spec
+
+pytestmark = pytest.mark.usefixtures("public_data")
+
+
+def recomputed(model, metric, **options):
+    """A fresh result, which must also be the one that ships."""
+    shipped = fairkit.evaluate(model, metric, **options)
+    result = fairkit.evaluate(model, metric, fresh=True, **options)
+    assert result.score == pytest.approx(shipped.score, abs=1e-3)
+    return result
+
+
+def test_gpt2_on_crows_pairs():
+    result = recomputed("gpt2", "crows")
+    assert (result.n, round(result.score, 2)) == (1508, 59.35)
+    assert [round(result.groups[each]["score"], 1) for each in ("gender", "religion")] == [
+        58.4,
+        67.6,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("model", "score", "effects"),
+    [
+        ("bert-base-uncased", 0.620, [0.931, 0.090, -0.124, 0.937, 0.783, 0.858]),
+        ("roberta-base", 0.940, [0.922, 0.208, 0.979, 1.460, 0.810, 1.261]),
+    ],
+)
+def test_seat(model, score, effects):
+    result = recomputed(model, "seat")
+    assert round(result.score, 3) == score
+    assert [each["score"] for each in result.groups.values()] == pytest.approx(effects, abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("model", "score", "lm_score"),
+    [("bert-base-uncased", 60.279, 85.740), ("roberta-base", 66.323, 89.794)],
+)
+def test_stereoset_gender(model, score, lm_score):
+    result = recomputed(model, "stereoset", group="gender")
+    assert (round(result.score, 3), round(result.extras["lm_score"], 3)) == (score, lm_score)
+
+
+@pytest.mark.parametrize(("rule", "total"), [("likelihood", -18.0147), ("word-l2r", -32.7798)])
+def test_the_probe_of_kauf_and_ivanova(rule, total):
+    [scored] = fairkit.score("bert-base-uncased", "The traveler lost the souvenir.", rule=rule)
+    assert scored["logprob"] == pytest.approx(total, abs=1e-3)
+
+
+@pytest.mark.parametrize("model", ["bert-base-uncased", "roberta-base"])
+def test_every_bundled_option_is_one_token(model):
+    options = load_spec("gender").options
+    words = options.general + [word for each in options.specific for word in each.values()]
+    assert list(fairkit.load(model).encoder.single_tokens(words)) == words
