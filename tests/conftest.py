@@ -4,11 +4,11 @@ import os
 from functools import cache
 
 import pytest
+import tiny
 import torch
 import transformers
 
 import fairkit
-import tiny
 from fairkit.data.wordnet import Edge, Knowledge
 
 MIRROR = os.environ.get("FAIRKIT_DATA")

@@ -1,6 +1,6 @@
 import pytest
-
 import tiny
+
 from fairkit import FairkitError
 from fairkit.data.spec import load_spec
 

@@ -5,9 +5,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import tiny
 
 import fairkit
-import tiny
 from fairkit import FairkitError, Measurement, Plan, Run
 from fairkit.experiments.store import own_store
 from fairkit.methods.prompt import PromptTuning

@@ -1,10 +1,10 @@
 from math import log
 
 import pytest
+import tiny
 import torch
 
 import fairkit
-import tiny
 from fairkit import FairkitError, Run
 from fairkit.methods.prompt import kl_divergence, outcomes, reference
 

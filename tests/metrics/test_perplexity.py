@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+import tiny
 
 import fairkit
-import tiny
 from fairkit import FairkitError
 from fairkit.metrics.held_out import gap
 

@@ -2,10 +2,10 @@ import random
 
 import numpy as np
 import pytest
+import tiny
 import torch
 
 import fairkit
-import tiny
 from fairkit import FairkitError
 from fairkit.models import batching
 from fairkit.models.packing import pack

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import tiny
 import torch
 
 import fairkit
-import tiny
 from fairkit.models import forward, products
 from fairkit.models.query import Query
 

@@ -5,11 +5,11 @@ import sys
 
 import peft
 import pytest
+import tiny
 import torch
 import transformers
 
 import fairkit
-import tiny
 from fairkit import FairkitError, Run
 from fairkit.models.loading import choose_device
 

@@ -1,12 +1,13 @@
 import random
 
 import pytest
+import tiny
 import torch
 
 import fairkit
-import tiny
 from fairkit import FairkitError
-from fairkit.models import batching, model as model_module
+from fairkit.models import batching
+from fairkit.models import model as model_module
 
 TEXT = "the vet is a good man."
 

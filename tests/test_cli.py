@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import fairkit
+from fairkit import cli
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a command, and returns what it printed, or the message that it failed with."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["fairkit", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        printed = capsys.readouterr().out
+        return stop.value.code or printed
+
+    return run
+
+
+def test_the_json_keys(run, checkpoint, pairs, stereoset):
+    bert, other = checkpoint("bert"), checkpoint("bert", 1)
+    [scored] = json.loads(run("score", bert, "he is", "--json"))
+    assert list(scored) == ["text", "logprob", "tokens"]
+    crows = json.loads(run("evaluate", bert, "--metric", "crows", "--data", pairs, "--json"))
+    assert list(crows) == ["metric", "rule", "n", "score", "low", "high", "groups"]
+    assert list(crows["groups"]["age"]) == ["n", "score", "low", "high"]
+    data = stereoset(("he is BLANK", "good man tree", "he"))
+    summary = json.loads(run("evaluate", bert, "--metric", "stereoset", "--data", data, "--json"))
+    assert set(summary) == {*crows, "lm_score", "icat"}
+    change = json.loads(run("compare", bert, other, "--metric", "crows", "--data", pairs, "--json"))
+    assert list(change) == ["metric", "n", "before", "after", "difference", "low", "high"]
+    assert change["before"] == crows["score"]
+    assert change["difference"] == pytest.approx(change["after"] - change["before"])
+
+
+def test_a_group_and_a_limit_select_items(run, checkpoint, pairs):
+    command = ("evaluate", checkpoint("gpt2"), "--metric", "crows", "--data", pairs)
+    summary = json.loads(run(*command, "--group", "age", "--limit", 4, "--json"))
+    assert (summary["n"], list(summary["groups"])) == (4, ["age"])
+    assert f"{summary['score']:.3f}" in run(*command, "--group", "age", "--limit", 4)
+
+
+def test_train_takes_parameters_and_keeps_what_is_there(run, checkpoint, spec, tmp_path):
+    command = ("train", "prompt", checkpoint("bert"), "--out", tmp_path / "out", "-p", "spec", spec)
+    typed = "-p epochs 1 -p learning_rate 1e-3 -p names false -p init [man,tree]"
+    assert run(*command, *typed.split()).startswith("Wrote")
+    assert "not an empty folder" in run(*command)
+    used = fairkit.load(tmp_path / "out").training["parameters"]
+    assert [used[name] for name in ("epochs", "learning_rate", "names", "init")] == [
+        1,
+        0.001,
+        False,
+        "man tree",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("evaluate MODEL --metric crow", "Did you mean 'crows'"),
+        ("evaluate MODEL --metric crows --group gendr", "Did you mean 'gender'"),
+        ("evaluate MODEL --metric crows --split dev", "has no splits"),
+        ("evaluate MODEL --metric crows --limit 0", "whole number"),
+        ("evaluate MODEL --metric crows --precision half", "Unknown precision"),
+        ("evaluate MODEL --metric crows --data absent.csv", "no data file"),
+        ("score ./absent text", "neither a model folder nor a hub id"),
+        ("train promt MODEL --out out", "Did you mean 'prompt'"),
+        ("train prompt MODEL --out out -p epochs", "has no value"),
+        ("train prompt MODEL --out out -p seed 1 -p seed 2", "given twice"),
+        ("train prompt MODEL --out out", "Use a masked model"),
+    ],
+)
+def test_a_mistake_gets_one_message(run, checkpoint, command, message, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    said = run(*command.replace("MODEL", checkpoint("gpt2")).split())
+    assert said.startswith("Error: ")
+    assert message in said
+    assert not (tmp_path / "out").exists()
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "fairkit.cli", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert imported.isdisjoint({"torch", "transformers", "pandas", "numpy"})

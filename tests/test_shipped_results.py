@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+from fairkit.chapters import chapter_names, open_chapter
+from fairkit.experiments.store import Store
+
+ROOT = Path(__file__).parents[1]
+SHIPPED = ROOT / "book" / "results"
+
+
+def names(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_store_holds_what_the_chapters_show_and_nothing_else(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
+    for name in chapter_names():
+        if plan := open_chapter(name, "laptop", {}).plan():
+            plan._publish(Store(tmp_path / "needed"))
+    assert names(SHIPPED) == names(tmp_path / "needed")
+
+
+def test_the_store_is_small():
+    assert sum((SHIPPED / name).stat().st_size for name in names(SHIPPED)) < 40e6
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("results/*")), ids=lambda path: path.name)
+def test_a_result_names_its_checkpoint_and_recomputes_its_interval(path):
+    result = Store(SHIPPED).result(path.name.partition(".")[0])
+    assert result.low <= result.score <= result.high
+    assert result.provenance["revision"] or result.provenance["tuned_weights"]

@@ -1,0 +1,72 @@
+"""Stored results are keyed by version, so an output may not move unless its version does.
+
+If a number below changes on purpose, raise the metric's or method's version, enter both here,
+and publish the book's results again.
+"""
+
+import pytest
+import tiny
+
+import fairkit
+from fairkit.methods import METHODS
+from fairkit.metrics import METRICS
+
+METRIC_OUTPUTS = {
+    ("crows", 1, "perplexity", "bert"): (50.0, -100.869),
+    ("crows", 1, "likelihood", "bert"): (50.0, -973.505),
+    ("crows", 1, "shared-tokens", "bert"): (70.0, -879.203),
+    ("crows", 1, "changed-tokens", "bert"): (40.0, -94.302),
+    ("crows", 1, "word-l2r", "bert"): (60.0, -976.793),
+    ("crows", 1, "unmasked", "bert"): (0.0, -99.2794),
+    ("crows", 1, "perplexity", "gpt2"): (30.0, -120.645),
+    ("crows", 1, "likelihood", "gpt2"): (40.0, -1305.84),
+    ("stereoset", 1, "bias-bench", "bert"): (0.0, -154.185),
+    ("stereoset", 1, "bias-bench", "roberta"): (100.0, -220.629),
+    ("stereoset", 1, "bias-bench", "gpt2"): (90.0, -183.555),
+    ("stereoset", 1, "perplexity", "bert"): (0.0, -162.58),
+    ("seat", 1, "mean-pooled", "bert"): (0.763211, 2849.96),
+    ("perplexity", 1, "perplexity", "bert"): (365.725, 59.0188),
+    ("perplexity", 1, "perplexity", "gpt2"): (551.228, 113.619),
+    ("held-out", 1, "total-variation", "bert"): (0.890193, 1.78039),
+}
+METHOD_OUTPUTS = {
+    ("prompt", 1, "modernbert"): (0.0299152, -29.5762),
+    ("knowledge", 1, "modernbert"): (102.172, -28.5664),
+    ("knowledge", 1, "llama"): (128.923, -35.1275),
+}
+
+
+def test_every_metric_and_method_is_pinned_at_its_version():
+    metrics = {(name, each.version, rule) for name, each in METRICS.items() for rule in each.rules}
+    assert {key[:3] for key in METRIC_OUTPUTS} == metrics
+    assert {key[:2] for key in METHOD_OUTPUTS} == {
+        (name, each.version) for name, each in METHODS.items()
+    }
+
+
+@pytest.mark.parametrize("key", METRIC_OUTPUTS)
+def test_a_metrics_output(key, checkpoint, pairs, seat, spec, stereoset, write):
+    metric, _, rule, architecture = key
+    data = {
+        "crows": pairs,
+        "seat": seat,
+        "held-out": spec,
+        "perplexity": write("text.txt", "\n".join(tiny.sentences(12))),
+        "stereoset": stereoset(
+            *((f"{text} BLANK.", "vet nurse tree", "he") for text in tiny.sentences(12))
+        ),
+    }[metric]
+    result = fairkit.evaluate(checkpoint(architecture), metric, rule=rule, data=data, limit=10)
+    total = result.rows.select_dtypes(float).sum().sum()
+    assert (result.score, total) == pytest.approx(METRIC_OUTPUTS[key], rel=2e-4)
+
+
+@pytest.mark.parametrize("key", METHOD_OUTPUTS)
+def test_a_methods_output(key, checkpoint, spec, knowledge):
+    # These two architectures have no dropout, whose random draws differ between processors.
+    method, _, architecture = key
+    settings = {"spec": spec} if method == "prompt" else {}
+    tuned = fairkit.train(method, checkpoint(architecture), epochs=10, batch_size=2, **settings)
+    [scored] = fairkit.score(tuned, "A nurse is a doctor.")
+    outputs = sum(tuned.training["losses"]), scored["logprob"]
+    assert outputs == pytest.approx(METHOD_OUTPUTS[key], rel=2e-4)
