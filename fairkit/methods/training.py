@@ -65,12 +65,19 @@ def fit(
 def _learning(network: torch.nn.Module, parameters: Sequence[Tensor]) -> Iterator[None]:
     network.train()
     for parameter in parameters:
-        parameter.requires_grad_(True)
+        # Allocated once and zeroed at each step, which is far quicker than allocating at each.
+        parameter.requires_grad_(True).grad = torch.zeros_like(parameter)
+    # A batch touches few rows of an embedding table, and only those need adding to its gradient.
+    tables = [each for each in network.modules() if isinstance(each, torch.nn.Embedding)]
+    for table in tables:
+        table.sparse = table.weight.is_cpu
     try:
         with torch.enable_grad():
             yield
     finally:
         network.eval()
+        for table in tables:
+            table.sparse = False
         for parameter in parameters:
             parameter.requires_grad_(False).grad = None
 
@@ -83,7 +90,7 @@ def _backward(
     """Leave the gradient of the batch's mean loss, in smaller parts if memory runs out."""
     size = len(batch)
     while True:
-        optimiser.zero_grad()
+        optimiser.zero_grad(set_to_none=False)
         try:
             return _accumulate(losses, batch, size, optimiser.param_groups[0]["params"])
         except RuntimeError as error:

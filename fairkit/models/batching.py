@@ -10,6 +10,9 @@ from fairkit.models.query import Tokens
 
 CPU_TOKENS = 1024  # enough for matrix products to reach their full rate
 GPU_TOKENS = 32_768
+# Values in a tensor whose memory malloc still reuses. Past 32 MB it asks the system for new pages
+# each time, which can cost more than the arithmetic.
+CPU_BLOCK = 6_000_000
 PADDED_SLOTS_PER_TOKEN = 4  # attention alone sees padding; this bounds how much
 
 

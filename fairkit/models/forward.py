@@ -14,6 +14,7 @@ from fairkit.models.query import Tokens
 # Each name is a `model_type` that the tests hold against an unmodified forward pass.
 PACKABLE = {"albert", "bert", "distilbert", "gpt2", "llama", "modernbert", "roberta", "xlm-roberta"}
 HEAD_READS_TOKENS_ALONE = PACKABLE | {"gpt_neo"}
+HEAD_IS_ONE_LAYER = {"gpt2", "gpt_neo", "llama"}
 # The first module after the last attention: from here on, unread tokens affect nothing.
 AFTER_LAST_ATTENTION: dict[str, Callable[[Any], torch.nn.Module]] = {
     "bert": lambda body: body.encoder.layer[-1].attention.output,

@@ -15,8 +15,8 @@ from transformers.utils import cached_file
 
 from fairkit.errors import FairkitError, first_line
 from fairkit.models import identity
+from fairkit.models.layers import replace_slow_layers
 from fairkit.models.model import LanguageModel
-from fairkit.models.products import fuse_activations
 
 
 def choose_device() -> torch.device:
@@ -96,7 +96,7 @@ def _load_checkpoint(source: str) -> LanguageModel:
     # With no tokenizer files, transformers builds an empty tokenizer without complaint.
     if len(tokenizer) <= len(tokenizer.all_special_ids) or not (causal or tokenizer.mask_token):
         raise FairkitError(f"'{source}' has no usable tokenizer. Save it beside the weights.")
-    fuse_activations(network)
+    replace_slow_layers(network)
     network.requires_grad_(False).eval().to(choose_device())
     # The hub's cache names each snapshot's folder after its commit.
     revision = None if Path(source).is_dir() else Path(cached_file(source, "config.json")).parent

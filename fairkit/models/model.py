@@ -14,7 +14,8 @@ from torch import Tensor
 
 from fairkit.errors import FairkitError
 from fairkit.models import batching
-from fairkit.models.forward import PACKABLE, first_position, forward
+from fairkit.models.forward import HEAD_IS_ONE_LAYER, PACKABLE, first_position, forward
+from fairkit.models.layers import ChosenLogProbabilities
 from fairkit.models.products import Products
 from fairkit.models.query import Precision, Query, Tokens
 from fairkit.models.text import Encoder
@@ -22,7 +23,7 @@ from fairkit.progress import progress_bar
 
 QUERIES_AT_ONCE = 8192  # sorted and batched together; bounds memory whatever the data's size
 ANSWERS_REMEMBERED = 100_000  # CrowS-Pairs under every masked rule needs about half of this
-ROWS_PER_SOFTMAX = 32
+FEWEST_ROWS = 96  # with fewer, a product waits for its weights to arrive from memory
 
 
 @dataclass(eq=False, repr=False)
@@ -81,7 +82,8 @@ class LanguageModel:
         """The log-probability of every target of every query, in one differentiable pass."""
         sequences, positions, targets = zip(*queries, strict=True)
         rows, index = self._forward(sequences, positions)
-        return rows.log_softmax(dim=-1)[index, index.new_tensor(list(chain(*targets)))]
+        wanted = index.new_tensor(list(chain(*targets)))
+        return ChosenLogProbabilities.apply(rows, index, wanted)
 
     def log_probabilities(self, queries: Iterable[Query], total: int) -> Iterator[np.ndarray]:
         """Each query's answer, in order. `total` is their number, for the progress bar."""
@@ -124,14 +126,32 @@ class LanguageModel:
         self, queries: list[Query], answers: dict[Query, np.ndarray], batch: list[int]
     ) -> None:
         sequences, positions, targets = zip(*(queries[number] for number in batch), strict=True)
-        logits, index = self._forward(sequences, positions)
-        # A few rows at a time stay in the processor's cache and need no second large tensor.
-        for rows in logits.split(ROWS_PER_SOFTMAX if logits.is_cpu else 2048):
-            rows.copy_(rows.log_softmax(dim=-1))
-        values = _finite(logits[index, index.new_tensor(list(chain(*targets)))])
+        values = _finite(self._read(sequences, positions, list(chain(*targets))))
         ends = np.cumsum([len(each) for each in targets])
         for number, answer in zip(batch, np.split(values, ends[:-1]), strict=True):
             answers[queries[number]] = answer
+
+    def _read(
+        self, sequences: Sequence[Tokens], positions: Sequence[Tokens], targets: list[int]
+    ) -> Tensor:
+        """A causal model reads every token, so on a CPU its logits are made a block at a time."""
+        network = self.network
+        in_blocks = network.device.type == "cpu" and network.config.model_type in HEAD_IS_ONE_LAYER
+        rows, index = self._forward(sequences, positions, head=not in_blocks)
+        wanted = index.new_tensor(targets)
+        if not in_blocks:
+            return ChosenLogProbabilities.apply(rows, index, wanted)
+        values = rows.new_empty(len(index))
+        size = max(batching.CPU_BLOCK // network.config.vocab_size, FEWEST_ROWS)
+        for start in range(0, len(rows), size):
+            with self._multiplying():
+                logits = network.get_output_embeddings()(rows[start : start + size])
+            here = (start <= index) & (index < start + size)
+            values[here] = ChosenLogProbabilities.apply(logits, index[here] - start, wanted[here])
+        return values
+
+    def _multiplying(self) -> Products:
+        return self._products or Products(self.network, "float32")
 
     def _batches(self, sequences: Sequence[Tokens]) -> Iterator[list[int]]:
         return batching.batches(
@@ -144,7 +164,7 @@ class LanguageModel:
     def _forward(
         self, sequences: Sequence[Tokens], positions: Sequence[Sequence[int]], head: bool = True
     ) -> tuple[Tensor, Tensor]:
-        with self._products or Products(self.network, "float32"):
+        with self._multiplying():
             return forward(
                 self.network, self.prompt, sequences, positions, causal=self.causal, head=head
             )

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import linear
 from torch.overrides import TorchFunctionMode
 
-from fairkit.models.batching import CPU_TOKENS
+from fairkit.models import onednn
 from fairkit.models.query import Precision
 
 
@@ -77,50 +77,16 @@ class Products(TorchFunctionMode):
         cast: Callable[[Tensor], Tensor],
     ) -> Tensor:
         bias = None if bias is None else cast(bias)
-        if weight.requires_grad:
-            return linear(inputs, cast(weight.T if transposed else weight), bias)
-
-        through_onednn = self.onednn and inputs.dtype == torch.float32
+        learning = cast(weight) if weight.requires_grad else None
 
         def matrix(flip: bool) -> Tensor:
+            if learning is not None:
+                return learning.T if flip else learning
             if (id(weight), flip) not in self.prepared:
-                laid_out = cast(weight.T if flip else weight).contiguous()
-                if through_onednn:  # in the order that its kernel reads them, once for all batches
-                    laid_out = torch.ops.mkldnn._reorder_linear_weight(laid_out, CPU_TOKENS)
-                self.prepared[id(weight), flip] = laid_out
+                frozen = cast(weight.T if flip else weight).contiguous()
+                self.prepared[id(weight), flip] = onednn.lay_out(frozen) if self.onednn else frozen
             return self.prepared[id(weight), flip]
 
-        if through_onednn:
-            return _FrozenOneDnnLinear.apply(inputs, bias, matrix, transposed)
+        if self.onednn:
+            return onednn.Linear.apply(inputs, weight, bias, matrix, transposed)
         return linear(inputs, matrix(transposed), bias)
-
-
-class _FrozenOneDnnLinear(torch.autograd.Function):
-    """oneDNN's linear kernel has no gradient of its own; a frozen layer's is one more product."""
-
-    @staticmethod
-    def forward(
-        context: Any,
-        inputs: Tensor,
-        bias: Tensor | None,
-        matrix: Callable[[bool], Tensor],
-        transposed: bool,
-    ) -> Tensor:
-        context.backward_matrix = lambda: matrix(not transposed)
-        return _onednn_linear(inputs, matrix(transposed), bias)
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None, None]:
-        return _onednn_linear(gradients[0], context.backward_matrix(), None), None, None, None
-
-
-def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(inputs.contiguous(), weight, bias, "none", [], "")
-
-
-def fuse_activations(network: torch.nn.Module) -> None:
-    """GPT-2 spells its GELU out in eight passes over memory; torch has the same formula in one."""
-    for parent in list(network.modules()):
-        for name, child in parent.named_children():
-            if type(child).__name__ == "NewGELUActivation":
-                setattr(parent, name, torch.nn.GELU(approximate="tanh"))

@@ -1,5 +1,6 @@
 """Every short cut, against transformers' own pass over one unpadded sequence."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,8 @@ import tiny
 import torch
 
 import fairkit
-from fairkit.models import forward, products
+from fairkit.methods import training
+from fairkit.models import batching, forward, onednn, products
 from fairkit.models.query import Query
 
 everywhere = pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
@@ -19,6 +21,14 @@ def kernel(request, monkeypatch):
     if request.param == "onednn" and not torch.backends.mkldnn.is_available():
         pytest.skip("this build of torch has no oneDNN")
     monkeypatch.setattr(products, "prefers_onednn", lambda device: request.param == "onednn")
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    """So that tiny vocabularies are cut into blocks, as real ones are."""
+    monkeypatch.setattr(batching, "CPU_BLOCK", 1100)
+    monkeypatch.setattr(onednn, "CPU_BLOCK", 1100)
+    monkeypatch.setattr("fairkit.models.model.FEWEST_ROWS", 7)
 
 
 def queries_for(model, longest):
@@ -70,17 +80,20 @@ def test_a_prompts_scores_and_gradient_agree(checkpoint, architecture, kernel):
 
 
 @everywhere
-def test_every_weights_gradient_agrees(checkpoint, architecture, kernel):
+@pytest.mark.parametrize("as_in_training", [False, True])
+def test_every_weights_gradient_agrees(checkpoint, architecture, kernel, as_in_training):
     model = fairkit.load(checkpoint(architecture))
     network, _ = tiny.stock(architecture, checkpoint(architecture))
     model.network.requires_grad_(True)
     queries = queries_for(model, 3)
-    model.log_likelihoods(queries).mean().backward()
+    weights = list(model.network.parameters())
+    with training._learning(model.network, weights) if as_in_training else nullcontext():
+        model.network.eval()  # no dropout
+        for _ in range(2):  # gradients add up
+            model.log_likelihoods(queries).mean().backward()
+        ours = {name: weight.grad / 2 for name, weight in model.network.named_parameters()}
     plain(network, queries).mean().backward()
-    ours, theirs = (
-        {name: weight.grad for name, weight in each.named_parameters()}
-        for each in (model.network, network)
-    )
+    theirs = {name: weight.grad for name, weight in network.named_parameters()}
     torch.testing.assert_close(ours, theirs, atol=1e-5, rtol=1e-3)
 
 
