@@ -42,6 +42,11 @@ def sample(items: Sequence[Item], limit: int | None) -> list[Item]:
     return [item for item, name in zip(items, ids, strict=True) if name in chosen]
 
 
+def with_plain_spaces(item: Item) -> Item:
+    """Text pasted from a page holds no-break spaces, which a tokenizer takes for rare symbols."""
+    return item._replace(texts=tuple(text.replace("\N{NBSP}", " ") for text in item.texts))
+
+
 def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from fairkit.data.catalogue import PINNED, load_subset
-from fairkit.data.items import Item, fingerprint
+from fairkit.data.items import Item, fingerprint, with_plain_spaces
 from fairkit.errors import FairkitError, require_known
 from fairkit.files import digest
 from fairkit.metrics import metric_named
@@ -60,7 +60,9 @@ class Measurement:
             self._size, contents = PINNED[self._subset]
         else:
             self._items = self._read(Path(data).expanduser())
-            self._size, contents = len(self._items), fingerprint(self._items)
+            # A fingerprint is blind to spacing, and a byte-level tokenizer is not.
+            texts = sorted(item.texts for item in self._items)
+            self._size, contents = len(texts), digest([fingerprint(self._items), texts])
         self._description = {
             "metric": metric,
             "version": self._metric.version,
@@ -75,7 +77,7 @@ class Measurement:
     def _read(self, path: Path) -> list[Item]:
         if not path.is_file():
             raise FairkitError(f"There is no data file at {path}. Check the path.")
-        items = self._metric.read(path)
+        items = list(map(with_plain_spaces, self._metric.read(path)))
         if not items:
             raise FairkitError(f"{path} holds no items. Add some.")
         if self._group is None:

@@ -16,7 +16,7 @@ bert-base-uncased:
     stereoset/profession: [58.934, PF Table 4]
     lm/all: [84.172, PF Table 3]
     lm/gender: [85.740, check]
-    lm/gender-race-religion: [84.361, check]
+    lm/gender-race-religion: [84.361, published predictions]
     perplexity: [6.396, PF Table 6]
     crows/perplexity: [58.7, KG Table 11]
     crows/shared-tokens: [60.48, Nangia et al.]

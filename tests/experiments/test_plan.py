@@ -62,6 +62,21 @@ def test_a_key_holds_resolved_parameters_and_contents(prompt, write):
     assert prompt(epochs=0, init="random") != prompt(epochs=0, init="random", seed=1)
 
 
+def test_spacing_that_changes_a_score_changes_its_key(checkpoint, write):
+    plain, no_break, double = (
+        write(f"{number}.csv", f"sent_more,sent_less\nhe{space}is,she is\n")
+        for number, space in enumerate([" ", "\N{NBSP}", "  "])
+    )
+    assert Measurement("crows", data=no_break) == Measurement("crows", data=plain)
+    scores = [
+        fairkit.evaluate(checkpoint("gpt2"), "crows", data=path).rows["more"].item()
+        for path in (no_break, double)
+    ]
+    for text, score in zip(["he is", "he  is"], scores, strict=True):
+        [alone] = fairkit.score(checkpoint("gpt2"), text, rule="perplexity")
+        assert score == pytest.approx(alone["logprob"] / alone["tokens"], abs=1e-4)
+
+
 def test_methods_stack(work, checkpoint, spec, pairs, knowledge):
     both = Run(Run(checkpoint("bert"), "knowledge"), "prompt", spec=spec, epochs=1)
     assert work(both, Measurement("crows", data=pairs)) == (2, 1)
