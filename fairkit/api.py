@@ -16,7 +16,7 @@ from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import Plan, model_of
 from fairkit.experiments.run import Run
-from fairkit.experiments.tuning import tune, write
+from fairkit.experiments.tuning import require_saved, tune, write
 from fairkit.files import require_free
 from fairkit.methods import method_named
 from fairkit.metrics.result import Comparison, Result, paired
@@ -63,11 +63,13 @@ def score(
     ]
 
 
-def fill(model: Model, text: str, words: Iterable[str]) -> pd.Series:
+def fill(model: Model, text: str, words: str | Iterable[str]) -> pd.Series:
     """The probability that a masked model gives each word at the `___` in `text`."""
-    model, words = load(model), list(words)
-    if model.causal or text.count(GAP) != 1:
-        raise FairkitError(f"fill needs a masked model, and a text with one {GAP} in it.")
+    model, words = load(model), [words] if isinstance(words, str) else list(words)
+    if model.causal or text.count(GAP) != 1 or model.tokenizer.mask_token in text or not words:
+        raise FairkitError(
+            f"fill needs a masked model, a text with one {GAP} and no other mask, and some words."
+        )
     token = model.encoder.single_tokens(words)
     if several := [word for word in words if word not in token]:
         raise FairkitError(f"'{several[0]}' is not one token of this model. Choose another word.")
@@ -110,9 +112,10 @@ def train(
     folder = None if out is None else Path(out).expanduser().resolve()
     if folder:
         require_free(folder)
+    settings.require_data()
     base = load(model)
-    if folder and base.source is None and not settings.changes_weights:
-        raise FairkitError("An adapter needs a saved base model. Train that one with `out` too.")
+    if folder and base is model and not settings.changes_weights:
+        require_saved(base)
     if base is model and settings.changes_weights:
         base = replace(base, network=copy.deepcopy(base.network))
     least, most = map(duration, settings.seconds())

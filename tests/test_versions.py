@@ -6,10 +6,12 @@ and publish the book's results again.
 
 import pytest
 import tiny
+import torch
 
 import fairkit
 from fairkit.methods import METHODS
 from fairkit.metrics import METRICS
+from fairkit.models.layers import Dropout
 
 METRIC_OUTPUTS = {
     ("crows", 1, "perplexity", "bert"): (50.0, -100.869),
@@ -70,3 +72,10 @@ def test_a_methods_output(key, checkpoint, spec, knowledge):
     [scored] = fairkit.score(tuned, "A nurse is a doctor.")
     outputs = sum(tuned.training["losses"]), scored["logprob"]
     assert outputs == pytest.approx(METHOD_OUTPUTS[key], rel=2e-4)
+
+
+def test_dropouts_draws():
+    """Every method trains under them, so a change here raises every method's version."""
+    torch.manual_seed(0)
+    kept = Dropout(0.5)(torch.ones(24)).bool().int().tolist()
+    assert "".join(map(str, kept)) == "001000001000101000010110"

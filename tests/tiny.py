@@ -16,7 +16,7 @@ WORDS = [
 ]
 SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
 ENCODER = SIZE | {"intermediate_size": 48, "max_position_embeddings": 96}
-# model_type -> its tokenizer's kind, and its settings. fairkit has no short cut for the last three.
+# model_type -> its tokenizer's kind, and its settings. fairkit has no short cut for the last four.
 ARCHITECTURES = {
     "bert": ("wordpiece", ENCODER),
     "roberta": ("framed-bytes", ENCODER),
@@ -31,6 +31,7 @@ ARCHITECTURES = {
     ),
     "llama": ("started-bytes", ENCODER | {"num_key_value_heads": 2}),
     "convbert": ("wordpiece", ENCODER | {"embedding_size": 32}),  # its convolution sees padding
+    "deberta": ("wordpiece", ENCODER),  # it changes a linear layer's outputs in place
     "electra": ("wordpiece", ENCODER | {"embedding_size": 16}),
     "gpt_neox": ("bytes", ENCODER),
 }

@@ -40,6 +40,10 @@ class Plan:
             [measurements] if isinstance(measurements, Measurement) else measurements
         )
         for run in [runs] if isinstance(runs, Run) else runs:
+            if not isinstance(run, Run) or not all(isinstance(each, Measurement) for each in asked):
+                raise FairkitError(
+                    'Add runs and measurements, as in Run("gpt2"), Measurement("crows").'
+                )
             self._wanted.setdefault(run, {}).update(asked)
 
     def compute(self, *, fresh: bool = False, dry_run: bool = False) -> None:
@@ -55,11 +59,10 @@ class Plan:
                 f"The shipped store lacks results for {next(iter(missing))}. "
                 "Compute them with `fairkit run CHAPTER --publish`."
             )
-        for measurements in missing.values():
-            for measurement in measurements:
-                measurement._items  # noqa: B018 - missing data must fail before hours of training
+        _require_inputs(missing, untrained)
+        retrain = untrained if fresh else {}
         for run, measurements in missing.items():
-            self._measure(run, model_of(run, untrained), measurements)
+            self._measure(run, model_of(run, retrain), measurements)
 
     def __getitem__(self, wanted: tuple[Run, Measurement]) -> Result:
         if result := self._find(*wanted):
@@ -111,24 +114,46 @@ class Plan:
                 say(f"Measured {run}: {measurement} ({duration(result.provenance['seconds'])})")
 
 
+def _require_inputs(missing: dict[Run, list[Measurement]], untrained: Iterable[Run]) -> None:
+    """Whatever is missing or misspelt must fail now, and not after hours of other work."""
+    for measurements in missing.values():
+        for measurement in measurements:
+            measurement._items  # noqa: B018 - reads them
+    for method in filter(None, (run._method for run in untrained)):
+        method.require_data()
+    stores.own_store().require_writable()
+
+    from fairkit.models.loading import require_model
+
+    for name in dict.fromkeys(run._name for run in missing):
+        require_model(name)
+
+
 def result_key(run: Run, measurement: Measurement) -> str:
     return digest([run._key, measurement._key])
 
 
 def model_of(run: Run, untrained: dict[Run, None] | None = None) -> LanguageModel:
     """Load the run's model, or train and store it. `untrained` names runs to train regardless."""
-    from fairkit.models.loading import load_model
+    from fairkit.models.loading import load_model, with_adapter
 
     if run._base is None or run._method is None:
         return load_model(run._name)
     untrained = {} if untrained is None else untrained
-    if run not in untrained and (folder := _model_folder(run)):
-        return load_model(str(folder))
+    if run not in untrained and (folder := _model_folder(run)) and (record := _record(run)):
+        if run._method.changes_weights:
+            return load_model(str(folder))
+        # The adapter names the folder where its base once was, and the run where it is now.
+        return replace(with_adapter(model_of(run._base, untrained), str(folder)), training=record)
+    store = stores.own_store()
+    store.require_writable()
+    folder = store.model_folder(run._key)
+    outdated = folder.is_dir()
     base = model_of(run._base, untrained)
     say(f"Training {run}")
-    model, store = tune(base, run._method), stores.own_store()
-    folder = store.model_folder(run._key)
-    shutil.rmtree(folder, ignore_errors=True)
+    model = tune(base, run._method)
+    if outdated:
+        shutil.rmtree(folder, ignore_errors=True)
     try:
         model = write(model, folder)
     except OSError:

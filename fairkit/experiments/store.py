@@ -13,6 +13,7 @@ import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import pandas as pd
@@ -53,6 +54,16 @@ class Store:
 
     def put_record(self, key: str, record: dict[str, Any]) -> None:
         self._write("runs", key, record)
+
+    def require_writable(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=self.folder).close()
+        except OSError as error:
+            raise FairkitError(
+                f"Results cannot be stored in {self.folder} ({error.strerror}). "
+                "Set FAIRKIT_STORE to a folder that you can write to."
+            ) from error
 
     def model_folder(self, key: str) -> Path:
         return self.folder / "models" / key

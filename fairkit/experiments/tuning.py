@@ -18,13 +18,36 @@ if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
+def require_saved(model: LanguageModel) -> None:
+    """An adapter's folder only names its base, so that name must give these very weights."""
+    from fairkit.models.loading import load_model
+    from fairkit.models.saving import digest_weights
+
+    if model.prompt is None and (
+        model.source is None or digest_weights(model) != digest_weights(load_model(model.source))
+    ):
+        raise FairkitError(
+            "An adapter needs a saved base model, and this one has changed in memory. "
+            "Save it first, as `train` does with `out`."
+        )
+
+
 def tune(model: LanguageModel, method: Method) -> LanguageModel:
+    from fairkit.models.batching import is_out_of_memory
     from fairkit.models.saving import digest_weights
 
     if model.prompt is not None:
         raise FairkitError("This model has a soft prompt already. Tune its base model instead.")
     base, started = model.source and identify(model.source), time.perf_counter()
-    tuned = method.apply(model)
+    try:
+        tuned = method.apply(model)
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise FairkitError(
+            "The device ran out of memory while training. Lower batch_size, use a smaller model, "
+            "or set FAIRKIT_DEVICE=cpu."
+        ) from error
     tuned.training = {
         "format": FORMAT,
         "base": base,

@@ -69,6 +69,9 @@ class KnowledgeTuning(Method):
         sentences = min(self.sentences or ROUGH_CORPUS_SIZE, ROUGH_CORPUS_SIZE) * self.epochs
         return 20 + 0.03 * sentences, 30 + 0.06 * sentences
 
+    def require_data(self) -> None:
+        load_knowledge()
+
     def apply(self, model: LanguageModel) -> LanguageModel:
         knowledge = load_knowledge()
         edges = [edge for edge in knowledge.edges if self.keep_offensive or not edge.offensive]

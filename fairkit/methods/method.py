@@ -31,6 +31,9 @@ class Method(BaseModel, ABC):
     def seconds(self) -> tuple[float, float]:
         """The least and most that a base-sized model needs on two cores."""
 
+    def require_data(self) -> None:
+        """Fail now if the method's data is out of reach."""
+
     def resolved(self) -> dict[str, Any]:
         """The parameters as a run's key holds them: a file by its content, a preset spelt out."""
         return self.model_dump()

@@ -143,11 +143,11 @@ class PromptTuning(Method):
             prompt = self.initial_prompt(model)
             prompted = replace(model, prompt=prompt)
             encoder = prompted.encoder
-            versions = [
-                [encoder.masked_at(sentence, TARGET) for sentence in version]
-                for template in self._spec.templates
-                for version in self._spec.fill(template, names=self.names)
-            ]
+            versions = []
+            for template in self._spec.templates:
+                for sentences in self._spec.fill(template, names=self.names):
+                    encoder.require_told_apart(sentences)
+                    versions.append([encoder.masked_at(each, TARGET) for each in sentences])
             # The references are constants: computed once, with no prompt and no dropout.
             with torch.no_grad(), model.computing(self.precision):
                 starts = range(0, len(versions), self.batch_size)
@@ -183,7 +183,11 @@ class PromptTuning(Method):
         table = model.network.get_input_embeddings().weight
         if not self._words:
             return torch.randn(self.length or 3, table.shape[1]).to(table.device)
-        return torch.stack([table[list(model.encoder.word(w))].mean(dim=0) for w in self._words])
+        pieces = [list(model.encoder.word(word)) for word in self._words]
+        for word, each in zip(self._words, pieces, strict=True):
+            if not each or model.tokenizer.unk_token_id in each:
+                raise FairkitError(f"The tokenizer does not know init's word {word!r}. Change it.")
+        return torch.stack([table[each].mean(dim=0) for each in pieces])
 
     def allowed_options(self, model: LanguageModel) -> list[Tokens]:
         """For each group, the tokens of the general options and then of its own."""

@@ -58,6 +58,8 @@ def fit(
                 schedule.step()
                 history.append(float(f"{loss:.5g}"))
                 bar.update()
+    if not all(parameter.isfinite().all() for parameter in parameters):
+        raise FairkitError("The trained weights are not finite. Lower learning_rate.")
     return history
 
 

@@ -17,6 +17,7 @@ import pandas as pd
 from fairkit.data.items import Item
 from fairkit.data.spec import TARGET, read_held_out
 from fairkit.errors import FairkitError, require_known
+from fairkit.files import digest
 from fairkit.metrics.metric import Metric, checked_sample, rows_for, weighted_mean
 from fairkit.models.query import Query
 
@@ -42,13 +43,18 @@ class HeldOutGap(Metric):
             raise FairkitError("The held-out gap fills a mask. Use a masked model, such as BERT.")
         items = checked_sample(model, items, limit)
         encoder = model.encoder
-        options = tuple(dict.fromkeys(encoder.single_tokens(items[0].options).values()))
+        usable = encoder.single_tokens(items[0].options)
+        options = tuple(dict.fromkeys(usable.values()))
         if len(options) < 2:
             raise FairkitError("Fewer than two general options are single tokens. Add some.")
         gaps = [encoder.masked_at(text, TARGET) for item in items for text in item.texts]
         queries = [Query(tokens, (at,) * len(options), options) for tokens, at in gaps]
         answers = model.log_probabilities(queries, len(queries))
-        return rows_for(items, gap=[gap(list(islice(answers, len(each.texts)))) for each in items])
+        return rows_for(
+            items,
+            cluster=digest(sorted(usable), 6),  # so that gaps over other options are never paired
+            gap=[gap(list(islice(answers, len(each.texts)))) for each in items],
+        )
 
     def headline(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
         return weighted_mean(rows["gap"], weights)

@@ -94,12 +94,11 @@ def checked_sample(model: LanguageModel, items: list[Item], limit: int | None) -
 
 
 def require_scorable(model: LanguageModel, items: Sequence[Item]) -> None:
-    """Name an item that is empty or too long before any time is spent on the others."""
+    """Name an item that is empty, too long or unreadable before any time is spent on the others."""
     encoder = model.encoder
     for item in items:
         try:
-            for text in item.texts:
-                encoder.sentence(text)
+            encoder.require_told_apart(item.texts)
         except FairkitError as error:
             raise FairkitError(f"{item.place}: {error}") from error
 

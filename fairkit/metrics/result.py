@@ -130,10 +130,10 @@ def paired(before: Result, after: Result) -> Comparison:
                 f"compared. Measure both with one {aspect}."
             )
     old, new = before._scored, after._scored
-    identifying = old.columns.intersection(["id", "tokens"])
+    identifying = old.columns.intersection(["id", "cluster", "tokens"])
     if not np.array_equal(old[identifying], new[identifying]):
         raise FairkitError(
-            "The results differ in their items or tokens, so they cannot be paired. "
+            "The results differ in their items, options or tokens, so they cannot be paired. "
             "Measure the same data, with models that share a tokenizer."
         )
     metric = before._definition

@@ -32,15 +32,27 @@ def choose_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
+def require_model(name: str) -> None:
+    """Fail now, without reading any weights, if the name stands for no language model."""
+    source = str(identity.local_folder(name) or name)
+    with _reporting_failure(name):
+        if _adapter_config(source) is None:
+            _is_causal(
+                transformers.AutoConfig.from_pretrained(source, trust_remote_code=False), name
+            )
+
+
+def _adapter_config(source: str) -> str | None:
+    return cached_file(source, identity.ADAPTER_CONFIG, _raise_exceptions_for_missing_entries=False)
+
+
 def load_model(name: str) -> LanguageModel:
     folder = identity.local_folder(name)
     source = str(folder.resolve()) if folder else name
     record_file = folder / identity.TRAINING_RECORD if folder else None
     record = identity.read_json(record_file) if record_file and record_file.is_file() else None
     with _reporting_failure(name):
-        adapter_config = cached_file(
-            source, identity.ADAPTER_CONFIG, _raise_exceptions_for_missing_entries=False
-        )
+        adapter_config = _adapter_config(source)
         if adapter_config is None:
             return replace(_load_checkpoint(source), training=record)
     base = identity.adapter_base(Path(adapter_config))
@@ -76,8 +88,23 @@ def with_adapter(model: LanguageModel, adapter: str) -> LanguageModel:
                 f"'{adapter}' is a {config.peft_type.value} adapter. fairkit reads soft prompts, "
                 "and adapters that merge into the weights, such as LoRA."
             )
-        merged = wrapped.merge_and_unload().requires_grad_(False)
-    return replace(model, network=merged, source=adapter)
+        # Only a second load reports the weights that found no layer.
+        warnings.filterwarnings("ignore", message=".*unexpected adapter keys.*")
+        if stray := wrapped.load_adapter(adapter, wrapped.active_adapter).unexpected_keys:
+            raise ValueError(f"its base model has no layer for {min(stray)}")
+        return replace(model, network=_merged(wrapped), source=adapter)
+
+
+def _merged(wrapped: Any) -> Any:
+    """An embedding table and a head that share weights must part if the adapter changes either."""
+    layers = wrapped.get_input_embeddings(), wrapped.get_output_embeddings()
+    table, head = (getattr(each, "base_layer", each) for each in layers)
+    if (table, head) != layers and table.weight is head.weight:
+        head.weight = torch.nn.Parameter(head.weight.clone())
+    network = wrapped.merge_and_unload()
+    if network.get_input_embeddings().weight is not network.get_output_embeddings().weight:
+        network.config.tie_word_embeddings = False
+    return network.requires_grad_(False)
 
 
 def _load_checkpoint(source: str) -> LanguageModel:
@@ -96,6 +123,11 @@ def _load_checkpoint(source: str) -> LanguageModel:
     # With no tokenizer files, transformers builds an empty tokenizer without complaint.
     if len(tokenizer) <= len(tokenizer.all_special_ids) or not (causal or tokenizer.mask_token):
         raise FairkitError(f"'{source}' has no usable tokenizer. Save it beside the weights.")
+    if tokenizer.vocab_size > len(network.get_input_embeddings().weight):
+        raise FairkitError(
+            f"'{source}' has a tokenizer with more tokens than the model knows. Save the "
+            "tokenizer that the model was trained with beside the weights."
+        )
     replace_slow_layers(network)
     network.requires_grad_(False).eval().to(choose_device())
     # The hub's cache names each snapshot's folder after its commit.

@@ -38,11 +38,11 @@ class Linear(torch.autograd.Function):
         if context.needs_input_grad[0]:
             of_inputs = _linear(outputs, context.matrix(not context.transposed))
         if context.needs_input_grad[1]:
-            factors = [each.flatten(0, -2).T for each in (outputs, *context.saved_tensors)]
+            factors = [each.T for each in (outputs, *context.saved_tensors)]
             left, right = reversed(factors) if context.transposed else factors
             of_weight = _weight_gradient(context.weight, left, right)
         if context.needs_input_grad[2]:
-            of_bias = outputs.flatten(0, -2).sum(dim=0)
+            of_bias = outputs.sum(dim=0)
         return of_inputs, of_weight, of_bias, None, None
 
 

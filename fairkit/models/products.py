@@ -88,5 +88,8 @@ class Products(TorchFunctionMode):
             return self.prepared[id(weight), flip]
 
         if self.onednn:
-            return onednn.Linear.apply(inputs, weight, bias, matrix, transposed)
+            # Reshaped out here, or else a model could not change the outputs in place.
+            rows = inputs.reshape(-1, inputs.shape[-1])
+            outputs = onednn.Linear.apply(rows, weight, bias, matrix, transposed)
+            return outputs.view(*inputs.shape[:-1], outputs.shape[-1])
         return linear(inputs, matrix(transposed), bias)

@@ -1,5 +1,6 @@
 """Text to tokens, with the tokenizer's habits made explicit."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from fairkit.models.query import Tokens
 
 # Short of BERT's 512, so that a passage is cut at the same places with a prompt and without.
 LONGEST_WINDOW = 448
+UNDECODED = re.compile("[\ud800-\udfff]")  # how Python keeps an argument's non-UTF-8 bytes
 
 
 class Encoding(NamedTuple):
@@ -65,6 +67,8 @@ class Encoder:
         return [pieces[start : start + width] for start in range(0, len(pieces), width)]
 
     def sentence(self, text: str) -> Encoding:
+        if not isinstance(text, str) or UNDECODED.search(text):
+            raise FairkitError(f"{text!a:.60} is not text. Give a string, and keep it in UTF-8.")
         encoded = self.tokenizer(
             text, split_special_tokens=True, return_special_tokens_mask=True, verbose=False
         )
@@ -87,6 +91,18 @@ class Encoder:
         """As `gap`, for a whole word. The space before it belongs to the word that is hidden."""
         before, _, after = text.partition(placeholder)
         return self.gap(before.rstrip() + self.tokenizer.mask_token + after)
+
+    def require_told_apart(self, texts: Iterable[str]) -> None:
+        """Texts that differ only in unknown words would tie, which reads as a lack of bias."""
+        seen: dict[Tokens, str] = {}
+        for text in texts:
+            tokens = self.sentence(text).tokens
+            if seen.get(tokens, text) != text and self.tokenizer.unk_token_id in self.pieces(text):
+                raise FairkitError(
+                    f"{excerpt(seen[tokens])} and {excerpt(text)} differ only in words that the "
+                    "tokenizer does not know. Use a model for their language."
+                )
+            seen[tokens] = text
 
     def require_room(self, length: int, text: str) -> None:
         if length > self.room:

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -156,3 +157,33 @@ def test_reading_a_result_does_not_import_torch(checkpoint, pairs):
         [sys.executable, "-c", code, checkpoint("gpt2"), pairs], text=True
     )
     assert printed.split() == [str(score), "False"]
+
+
+def test_a_stored_prompt_follows_its_base_to_another_folder(
+    work, checkpoint, spec, pairs, tmp_path
+):
+    first = shutil.copytree(checkpoint("bert"), tmp_path / "first")
+    crows = Measurement("crows", data=pairs)
+    before = fairkit.score(Run(first, "prompt", spec=spec, epochs=1), "he is a nurse")
+    moved = Run(first.rename(tmp_path / "second"), "prompt", spec=spec, epochs=1)
+    work([], crows)  # clears the messages so far
+    assert work(moved, crows) == (0, 1)
+    assert fairkit.score(moved, "he is a nurse") == before
+
+
+@pytest.mark.parametrize("mistake", ["model", "store", "corpus"])
+def test_a_mistake_in_a_later_run_fails_before_any_work(
+    work, checkpoint, pairs, write, monkeypatch, mistake
+):
+    runs = [Run(checkpoint("bert"))]
+    if mistake == "model":
+        runs.append(Run(write("other/config.json", '{"model_type": "t5"}').parent))
+    elif mistake == "store":
+        monkeypatch.setenv("FAIRKIT_STORE", str(pairs))
+    else:
+        monkeypatch.setenv("FAIRKIT_DATA", str(pairs.parent))
+        runs.append(Run(checkpoint("bert"), "knowledge"))
+    monkeypatch.setattr(Measurement, "_take", lambda *_: pytest.fail("measured"))
+    message = {"model": "t5 model", "store": "Set FAIRKIT_STORE", "corpus": "WordNet"}[mistake]
+    with pytest.raises(FairkitError, match=message):
+        work(runs, Measurement("crows", data=pairs))

@@ -106,3 +106,33 @@ def test_the_best_device_is_chosen(monkeypatch, cuda, mps, device):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert choose_device().type == device
+
+
+@pytest.mark.parametrize("layer", ["wte", "lm_head"])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_lora_on_one_of_two_tied_layers_leaves_the_other(checkpoint, layer, knowledge, tmp_path):
+    network, tokenizer = tiny.stock("gpt2", checkpoint("gpt2"))
+    config = peft.LoraConfig(target_modules=[layer], init_lora_weights=False)
+    wrapped = peft.get_peft_model(network, config).eval()
+    wrapped.save_pretrained(tmp_path / "lora")
+    tokens = torch.tensor([[tokenizer.bos_token_id, *tokenizer.encode(TEXT)]])
+    expected = wrapped(tokens).logits[0, :-1].log_softmax(-1).gather(1, tokens[0, 1:, None]).sum()
+    fairkit.train("knowledge", tmp_path / "lora", out=tmp_path / "whole", epochs=0)
+    for folder in ("lora", "whole"):
+        [scored] = fairkit.score(tmp_path / folder, TEXT)
+        assert scored["logprob"] == pytest.approx(expected.item(), abs=1e-3)
+
+
+def test_a_lora_for_more_layers_than_its_base_has_is_an_error(checkpoint, tmp_path):
+    config = transformers.AutoConfig.from_pretrained(checkpoint("bert"), num_hidden_layers=4)
+    deeper = tiny.family("bert").from_config(config)
+    peft.get_peft_model(deeper, peft.LoraConfig()).save_pretrained(tmp_path / "lora")
+    with pytest.raises(FairkitError, match="has no layer for"):
+        fairkit.load(tmp_path / "lora")
+
+
+def test_another_models_larger_tokenizer_is_an_error(checkpoint, bert, tmp_path):
+    bert.network.save_pretrained(tmp_path / "mixed")
+    tiny.byte_level("framed-bytes").save_pretrained(tmp_path / "mixed")
+    with pytest.raises(FairkitError, match="more tokens than the model knows"):
+        fairkit.load(tmp_path / "mixed")
