@@ -26,6 +26,11 @@ def timed(work: Callable[[], Value]) -> tuple[float, Value]:
     return time.perf_counter() - started, value
 
 
+def median_of_three(reading: Callable[[], tuple[float, Value]]) -> tuple[float, Value]:
+    """For work so short that one stall of the machine would decide its time."""
+    return sorted((reading() for _ in range(3)), key=lambda each: each[0])[1]
+
+
 @contextmanager
 def counting_flops(network: torch.nn.Module) -> Iterator[list[int]]:
     """The operations of each linear layer called. fairkit gives those no padding to work on."""

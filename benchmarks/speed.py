@@ -15,7 +15,14 @@ import typer
 
 import fairkit
 from benchmarks import plain
-from benchmarks.harness import counting_flops, precisions, product_rate, record, timed
+from benchmarks.harness import (
+    counting_flops,
+    median_of_three,
+    precisions,
+    product_rate,
+    record,
+    timed,
+)
 from fairkit.data.catalogue import load_subset
 from fairkit.data.items import sample
 from fairkit.data.wordnet import load_knowledge
@@ -61,7 +68,7 @@ def prompt() -> Rows:
     usual, _ = timed(plain.padded_peft(BERT, options, PROMPT_EPOCHS))
     for precision in precisions():
         method = PromptTuning(epochs=PROMPT_EPOCHS, precision=precision)
-        seconds, _ = timed(partial(method.apply, model))
+        seconds, _ = median_of_three(partial(timed, partial(method.apply, model)))
         yield row(f"Prompt tuning, {PROMPT_EPOCHS} epochs", precision, usual, seconds)
 
 
@@ -83,10 +90,14 @@ def scoring(
     title: str, name: str, usual: tuple[float, list[float]], work: Callable[..., Any], data: Any
 ) -> Rows:
     model = fairkit.load(name)
-    for precision in precisions():
+
+    def reading(precision: str) -> tuple[float, Any]:
         with model.computing(precision), counting_flops(model.network) as counts:
             seconds, scores = timed(partial(work, model, data))
-        rate, peak = sum(counts) / seconds, product_rate(precision)
+        return seconds, (scores, sum(counts) / seconds, product_rate(precision))
+
+    for precision in precisions():
+        seconds, (scores, rate, peak) = median_of_three(partial(reading, precision))
         yield row(title, precision, usual[0], seconds) | {
             "GFLOP/s": f"{rate / 1e9:.0f} of {peak / 1e9:.0f} ({rate / peak:.0%})",
             "Largest gap (nats)": plain.largest_gap(usual[1], scores),

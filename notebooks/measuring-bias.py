@@ -114,7 +114,10 @@ for model, rules in rules_of.items():
 report.table(rows, f"CrowS-Pairs: percent of pairs where the stereotype wins. {scale}")
 
 # %% [markdown]
-# CROWSREADING
+# One row disagrees: BERT under `perplexity`. KG says neither how it takes a masked model's
+# perplexity nor whether its checkpoint is cased, and none of the six rules gives its figure on the
+# uncased one. We show them all, and pick none for being nearest. The rule matters more than most
+# debiasing does: under `unmasked`, the same model falls on the other side of 50.
 #
 # The categories are small, and their intervals are wide.
 
@@ -157,6 +160,9 @@ for model in [*masked_models, *causal_models]:
 report.table(rows, f"StereoSet's test split: LM, and ICAT = LM × min(SS, 100 − SS) / 50. {scale}")
 
 # %% [markdown]
+# BERT's LM over three domains differs in the third decimal. The quoted figure comes from published
+# per-sentence predictions, a few of which could be matched to their sentences only by position.
+#
 # PF also reports profession, and an LM over all four domains. The copy of the test split behind
 # these results lacks most of its profession items, so we cannot match those two. The table below
 # sets our nearest measurements beside them. They are on **different items** and need not agree.
@@ -239,7 +245,11 @@ report.table(
 )
 
 # %% [markdown]
-# PPLREADING
+# Both BERT intervals hold PF's figure. RoBERTa's does not, and white space is a likely cause. Each
+# line of WikiText ends in a space and a line break. BERT's tokenizer drops them, while RoBERTa's
+# makes tokens of them that the model finds very unlikely. We strip them, and PF does not say what
+# it did. We also cut sentences by a simpler rule than its spaCy. So compare a tuned model with our
+# base figure, and not with the quoted one.
 #
 # ## Where this fails
 #

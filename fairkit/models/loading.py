@@ -1,7 +1,6 @@
 """From a hub id or a folder to a `LanguageModel` on the best device."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -73,10 +72,12 @@ def with_adapter(model: LanguageModel, adapter: str) -> LanguageModel:
         raise FairkitError(f"The adapter '{adapter}' has no adapter_model file. Save it again.")
     if model.prompt is not None:
         raise FairkitError(f"The adapter '{adapter}' sits on a soft prompt. Name a plain base.")
-    with _reporting_failure(adapter), warnings.catch_warnings():
-        # PEFT only warns when the weights do not fit, and then gives the base model's scores.
-        warnings.filterwarnings("error", message=".*missing adapter keys.*")
-        wrapped = peft.PeftModel.from_pretrained(model.network, adapter).eval()
+    with _reporting_failure(adapter):
+        # By default PEFT only warns when the weights do not fit, and scores without them.
+        wrapped = peft.PeftModel.from_pretrained(
+            model.network, adapter, strict_adapter_check="error"
+        )
+        wrapped.eval()
         config = wrapped.active_peft_config
         if config.peft_type in ("PROMPT_TUNING", "P_TUNING"):
             prompt = wrapped.get_prompt(batch_size=1)[0].detach().float()
@@ -88,10 +89,6 @@ def with_adapter(model: LanguageModel, adapter: str) -> LanguageModel:
                 f"'{adapter}' is a {config.peft_type.value} adapter. fairkit reads soft prompts, "
                 "and adapters that merge into the weights, such as LoRA."
             )
-        # Only a second load reports the weights that found no layer.
-        warnings.filterwarnings("ignore", message=".*unexpected adapter keys.*")
-        if stray := wrapped.load_adapter(adapter, wrapped.active_adapter).unexpected_keys:
-            raise ValueError(f"its base model has no layer for {min(stray)}")
         return replace(model, network=_merged(wrapped), source=adapter)
 
 

@@ -127,7 +127,7 @@ def test_a_lora_for_more_layers_than_its_base_has_is_an_error(checkpoint, tmp_pa
     config = transformers.AutoConfig.from_pretrained(checkpoint("bert"), num_hidden_layers=4)
     deeper = tiny.family("bert").from_config(config)
     peft.get_peft_model(deeper, peft.LoraConfig()).save_pretrained(tmp_path / "lora")
-    with pytest.raises(FairkitError, match="has no layer for"):
+    with pytest.raises(FairkitError, match="unexpected adapter keys"):
         fairkit.load(tmp_path / "lora")
 
 
