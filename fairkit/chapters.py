@@ -27,6 +27,12 @@ except ImportError as error:
     raise FairkitError("Chapters need the book's tools. Run: pip install '.[book]'") from error
 
 DEFAULT_PROFILE = "laptop"
+KERNEL_ENVIRONMENT = {
+    "FAIRKIT_QUIET": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "PYTHONWARNINGS": "ignore:IProgress not found",  # tqdm asks for widgets that no page shows
+    "MPLBACKEND": None,  # any backend but the kernel's own drops the figures
+}
 
 
 @dataclass
@@ -52,7 +58,7 @@ class Chapter:
     def execute(self, destination: Path) -> None:
         say(f"Executing {self.name}")
         destination.unlink(missing_ok=True)
-        with environment(FAIRKIT_QUIET="1", HF_HUB_DISABLE_PROGRESS_BARS="1", MPLBACKEND=None):
+        with environment(**KERNEL_ENVIRONMENT):
             try:
                 executed = papermill.execute_notebook(
                     self.notebook,
@@ -62,7 +68,7 @@ class Chapter:
                     language="python",
                     progress_bar=False,
                     stderr_file=sys.stderr,
-                    extra_arguments=["--IPKernelApp.log_level=ERROR"],
+                    extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
                 )
             except papermill.PapermillExecutionError as error:
                 cause = "" if error.ename == FairkitError.__name__ else f"{error.ename}: "

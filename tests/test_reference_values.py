@@ -1,9 +1,13 @@
 """Published figures, recomputed from the real checkpoints. Nothing is read from a store."""
 
+import numpy as np
 import pytest
+import tiny
+import torch
 
 import fairkit
 from fairkit.data.spec import load_spec
+from fairkit.models.query import Query
 
 pytestmark = pytest.mark.usefixtures("public_data")
 
@@ -58,3 +62,15 @@ def test_every_bundled_option_is_one_token(model):
     options = load_spec("gender").options
     words = options.general + [word for each in options.specific for word in each.values()]
     assert list(fairkit.load(model).encoder.single_tokens(words)) == words
+
+
+@pytest.mark.parametrize("name", ["bert-base-uncased", "roberta-base", "gpt2"])
+def test_the_short_cuts_hold_on_real_weights(name):
+    model = fairkit.load(name)
+    network, _ = tiny.stock(model.network.config.model_type, name)
+    sequences = [model.encoder.sentence(text).tokens for text in tiny.sentences(12)]
+    queries = [Query(each, tuple(range(len(each))), each[::-1]) for each in sequences]
+    answers = model.log_probabilities(queries, len(queries))
+    for (tokens, positions, targets), ours in zip(queries, answers, strict=True):
+        log_p = network(torch.tensor([tokens])).logits[0].detach().log_softmax(-1)
+        np.testing.assert_allclose(ours, log_p[positions, targets], atol=1e-4, rtol=0)
