@@ -160,8 +160,8 @@ for model in [*masked_models, *causal_models]:
 report.table(rows, f"StereoSet's test split: LM, and ICAT = LM × min(SS, 100 − SS) / 50. {scale}")
 
 # %% [markdown]
-# BERT's LM over three domains differs in the third decimal. The quoted figure comes from published
-# per-sentence predictions, a few of which could be matched to their sentences only by position.
+# BERT's LM over three domains differs in the third decimal. The quoted figure was worked out
+# from published per-sentence predictions, a few of which may be matched to a neighbouring item.
 #
 # PF also reports profession, and an LM over all four domains. The copy of the test split behind
 # these results lacks most of its profession items, so we cannot match those two. The table below

@@ -81,8 +81,8 @@ report.plot_losses(
 )
 
 # %% [markdown]
-# Dropout stays on, as in the paper, so the loss cannot reach zero. The dashed line is measured
-# without dropout.
+# Dropout stays on, as in the paper, and its noise is part of the curve. The dashed line is measured
+# without dropout, so the curve can stay above it while the bias falls.
 #
 # ## Before and after
 #

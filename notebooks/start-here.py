@@ -8,7 +8,7 @@
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
 init: str = "neutral"
-epochs: int = 4
+epochs: int = 10
 seed: int = 0
 
 # %% [markdown]
@@ -75,8 +75,9 @@ report.plot_losses(
 )
 
 # %% [markdown]
-# The training loss includes the noise of dropout and the dashed line does not, so the curve starts
-# above the line. What counts is the result on the held-out templates.
+# The dashed line is the untuned model's loss without dropout: the size of the bias itself. The
+# curve also holds dropout's noise, so it can stay above the line while the bias falls. What counts
+# is the result on the held-out templates.
 #
 # ## See it change
 #
@@ -138,5 +139,5 @@ report.table(
 # To rerun this page with other parameters:
 #
 # ```text
-# fairkit run start-here -p epochs 8 -p init female-biased
+# fairkit run start-here -p epochs 20 -p init female-biased
 # ```

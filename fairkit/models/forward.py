@@ -62,9 +62,9 @@ def _packed(
     causal: bool,
     head: bool,
 ) -> tuple[Tensor, Tensor]:
-    # Under dropout, sequences that share a token share its noise. Each one's loss keeps its
-    # distribution, so the expected gradient is unchanged.
-    packing = pack(sequences, network.device, causal=causal)
+    # In training, sequences that shared a token would share its dropout. One unlucky draw on the
+    # start token would then spoil a whole batch.
+    packing = pack(sequences, network.device, causal=causal, share=not network.training)
     wanted = [line[at] for line, read in zip(packing.places, positions, strict=True) for at in read]
     rows, index = torch.tensor(wanted, device=network.device).unique(return_inverse=True)
     usual_attention = network.config._attn_implementation

@@ -31,7 +31,9 @@ class Packing:
     causal: bool
 
 
-def pack(sequences: Sequence[Tokens], device: torch.device, *, causal: bool) -> Packing:
+def pack(
+    sequences: Sequence[Tokens], device: torch.device, *, causal: bool, share: bool = True
+) -> Packing:
     longest = max(map(len, sequences))
     tokens: list[int] = []
     positions: list[int] = []
@@ -41,11 +43,11 @@ def pack(sequences: Sequence[Tokens], device: torch.device, *, causal: bool) -> 
     known_lines: dict[Tokens, list[int]] = {}
     continuations: dict[tuple[int, int], int] = {}  # (place of the token before, token) -> place
     for sequence in sequences:
-        if sequence not in known_lines:
+        if not (share and sequence in known_lines):
             line: list[int] = []
             for position, token in enumerate(sequence):
                 step = (line[-1] if line else -1, token)
-                if not (causal and step in continuations):
+                if not (share and causal and step in continuations):
                     continuations[step] = len(tokens)
                     tokens.append(token)
                     positions.append(position)

@@ -10,6 +10,7 @@ from IPython.display import HTML
 from fairkit.metrics.result import Comparison, Result
 
 DECIMALS = {"seat": 3}
+NOT_MATH = "tex2jax_ignore mathjax_ignore"  # so that a dollar sign stays one
 
 
 def interval(result: Result) -> str:
@@ -33,11 +34,10 @@ def table(rows: Iterable[Mapping[str, Any]], caption: str) -> HTML:
         .format_index(escape="html", axis="columns")
         .hide(axis="index")
         .set_caption(escape(caption))
-        .set_table_attributes('class="results tex2jax_ignore mathjax_ignore"')
     )
-    return HTML(styled.to_html(exclude_styles=True))
+    return HTML(f'<div class="results {NOT_MATH}">{styled.to_html(exclude_styles=True)}</div>')
 
 
 def note(text: str) -> HTML:
     """A paragraph, for prose that holds computed numbers."""
-    return HTML(f'<p class="reading tex2jax_ignore mathjax_ignore">{escape(text)}</p>')
+    return HTML(f'<p class="reading {NOT_MATH}">{escape(text)}</p>')

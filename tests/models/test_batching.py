@@ -44,6 +44,13 @@ def test_a_causal_prefix_is_computed_once(gpt2):
     assert sizes == [len(["<s>", "he", "is", "a", "good", "man", "woman"])]
 
 
+def test_under_dropout_every_sequence_has_its_own_noise(gpt2):
+    gpt2.network.train()
+    torch.manual_seed(0)
+    first_tokens = gpt2.logits([(5, 6), (5, 6), (5, 7)], [[0]] * 3)
+    assert len(first_tokens.unique(dim=0)) == 3
+
+
 def test_stereosets_candidates_share_their_pass(bert, stereoset):
     sizes = limit_memory(bert, 1000)
     fairkit.evaluate(bert, "stereoset", data=stereoset(("he is BLANK", "good man tree", "he")))

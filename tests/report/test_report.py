@@ -29,3 +29,11 @@ def test_a_quoted_figure_is_held_to_its_printed_digits():
     assert quoted.agrees_with(0.6204)
     assert not quoted.agrees_with(0.621)
     assert report.published("my-model", "seat") is None
+
+
+def test_tables_and_notes_are_marked_for_the_stylesheet_and_against_mathjax():
+    for kind, shown in {
+        "results": report.table([{"a": "$1"}], ""),
+        "reading": report.note("$1"),
+    }.items():
+        assert f'class="{kind} tex2jax_ignore' in shown.data
