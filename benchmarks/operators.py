@@ -14,7 +14,7 @@ from torch.profiler import ProfilerActivity, profile
 
 import fairkit
 from benchmarks.harness import precisions, record, timed
-from benchmarks.speed import BERT, GPT2, sums
+from benchmarks.speed import BERT, GPT2, PROMPT_EPOCHS, sums
 from fairkit.data.catalogue import load_subset
 from fairkit.data.items import sample
 from fairkit.methods.prompt import PromptTuning
@@ -48,7 +48,7 @@ def main(out: Path | None = None) -> None:
     texts = [text for item in sample(load_subset("crows/all"), 300) for text in item.texts]
     rows = []
     for precision in precisions():
-        method = PromptTuning(epochs=3, precision=precision)
+        method = PromptTuning(epochs=PROMPT_EPOCHS, precision=precision)
         rows.append(shares("Prompt tuning", precision, partial(method.apply, bert)))
         with bert.computing(precision):
             rows.append(shares("StereoSet", precision, partial(candidate_scores, bert, items)))
