@@ -111,8 +111,8 @@ report.table(
 
 # %% [markdown]
 # Overlapping intervals do not mean that nothing changed. Each model answers the same items, so we
-# resample the items once for both and look at the difference. That *paired* interval is much
-# narrower.
+# resample the items once for both and look at the difference. That *paired* interval is
+# narrower where the two models' answers move together. For SEAT here, it is not.
 
 # %% tags=["hide-input"]
 contrasts = {
