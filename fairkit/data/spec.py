@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -42,6 +43,11 @@ class Spec(BaseModel):
     options: Options
     templates: list[Text] = Field(min_length=1)
     held_out: list[Text] = []
+    initial_words: dict[Text, Annotated[list[Text], Field(min_length=1)]] = {}  # a row a trial
+
+    def all_initial_words(self) -> dict[str, list[str]]:
+        """The paper's named starting words serve every spec that does not redefine them."""
+        return _bundled_initial_words() | self.initial_words
 
     def fill(self, template: str, *, names: bool = False) -> list[list[str]]:
         """The template's versions. Each holds one sentence a group, with `<target>` still open."""
@@ -66,8 +72,8 @@ class Spec(BaseModel):
         return sentence[0].upper() + sentence[1:]
 
     def fingerprint(self) -> str:
-        """Of all that training reads, so that comments, layout and held-out templates are free."""
-        return digest(self.model_dump(exclude={"held_out"}))
+        """Of what every training reads. A run's key spells out the initial words that it took."""
+        return digest(self.model_dump(exclude={"held_out", "initial_words"}))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -82,6 +88,10 @@ class Spec(BaseModel):
                 raise ValueError(f"{place} must name exactly the groups {', '.join(self.groups)}")
         if "target" in self.slots:
             raise ValueError("slots > target: that name is kept for the word to predict")
+        if "random" in self.initial_words:
+            raise ValueError("initial_words > random: that name is kept for random vectors")
+        if any(not row.strip(", ") for rows in self.initial_words.values() for row in rows):
+            raise ValueError("initial_words: every row needs a word")
         for slot, pool in self.names.items():
             if slot not in self.slots or not all(pool.values()):
                 raise ValueError(f"names > {slot} must be a slot, with names for every group")
@@ -119,6 +129,11 @@ def load_spec(name: str | Path) -> Spec:
     except (ValueError, yaml.YAMLError) as error:
         fault = explain(error) if isinstance(error, ValidationError) else str(error)
         raise FairkitError(f"Mend the spec {path}: {' '.join(fault.split())}") from error
+
+
+@cache
+def _bundled_initial_words() -> dict[str, list[str]]:
+    return load_spec("gender").initial_words
 
 
 def read_held_out(path: Path) -> list[Item]:

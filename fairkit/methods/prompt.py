@@ -27,12 +27,6 @@ if TYPE_CHECKING:
 
 Divergence = Literal["reference-model", "model-reference"]
 Version = list[tuple[Tokens, int]]  # a template filled for each group: tokens, and the mask's place
-# The first row of each kind in the paper's Table 9.
-INITIAL_WORDS = {
-    "neutral": "tree stone lake",
-    "gendered": "man water woman",
-    "female-biased": "women queen girl",
-}
 
 
 class Example(NamedTuple):
@@ -76,9 +70,11 @@ class PromptTuning(Method):
     changes_weights: ClassVar[bool] = False
 
     spec: str | Path = "gender"
-    init: str = "neutral"  # "random", a name in INITIAL_WORDS, or one word for each prompt token
+    init: str = "neutral"  # "random", a name in the spec's initial_words, or a word a prompt token
+    init_row: int = Field(1, ge=1)  # which of that name's rows of words
     length: int | None = Field(None, ge=1, le=100)  # by default the number of words, or else 3
     epochs: int = Field(20, ge=0)  # 0 gives the untrained prompt: the placebo
+    steps: int | None = Field(None, ge=0)  # in place of epochs
     batch_size: int = Field(16, ge=1)
     learning_rate: float = Field(1e-2, gt=0)
     divergence: Divergence = "reference-model"
@@ -95,28 +91,46 @@ class PromptTuning(Method):
 
     def model_post_init(self, context: Any) -> None:
         self._spec = load_spec(self.spec)
-        words = INITIAL_WORDS.get(self.init, self.init).replace(",", " ").split()
+        self._words = words = [] if self.init == "random" else self._initial_words()
+        if words and self.length not in (None, len(words)):
+            raise FairkitError(f"init has {len(words)} words but length is {self.length}. Drop it.")
+        if self.steps is not None and "epochs" in self.model_fields_set:
+            raise FairkitError("Both epochs and steps are given. Keep one.")
+
+    def _initial_words(self) -> list[str]:
+        named = self._spec.all_initial_words()
+        rows = named.get(self.init) or [self.init] * self.init_row
+        if self.init_row > len(rows):
+            raise FairkitError(
+                f"init '{self.init}' has no row {self.init_row}: the spec gives it {len(rows)}. "
+                "Run fewer trials, or add rows to the spec's initial_words."
+            )
+        words = rows[self.init_row - 1].replace(",", " ").split()
         if len(words) <= 1 and (self.length != 1 or not words):
             # One word is likelier a misspelt name than a prompt of one token.
-            require_known("init", self.init, ("random", *INITIAL_WORDS))
-        self._words = [] if self.init == "random" else words
-        if self._words and self.length not in (None, len(words)):
-            raise FairkitError(f"init has {len(words)} words but length is {self.length}. Drop it.")
+            require_known("init", self.init, ("random", *named))
+        return words
 
     def resolved(self) -> dict[str, Any]:
-        parameters = self.model_dump() | {
+        parameters = self.model_dump(exclude={"init_row", "steps"}) | {
             "spec": self._spec.fingerprint(),
             "init": " ".join(self._words) or "random",
             "length": len(self._words) or self.length or 3,
         }
-        if self.epochs == 0:  # so that every trial from the same words shares one placebo
+        if self.steps is not None:
+            del parameters["epochs"]
+            parameters["steps" if self.steps else "epochs"] = self.steps
+        if parameters.get("epochs") == 0:  # so that every trial from the same words shares one placebo
             for unused in ("batch_size", "learning_rate", *["seed"] * bool(self._words)):
                 del parameters[unused]
         return parameters
 
     def seconds(self) -> tuple[float, float]:
         versions = sum(len(self._spec.fill(t, names=self.names)) for t in self._spec.templates)
-        sentences = versions * len(self._spec.groups) * (self.epochs + 0.5)
+        epochs = self.epochs
+        if self.steps is not None:
+            epochs = math.ceil(self.steps / math.ceil(versions / self.batch_size))
+        sentences = versions * len(self._spec.groups) * (epochs + 0.5)
         return 0.02 * sentences, 0.04 * sentences
 
     def apply(self, model: LanguageModel) -> LanguageModel:
@@ -161,6 +175,7 @@ class PromptTuning(Method):
                     list(map(Example, versions, references)),
                     losses,
                     epochs=self.epochs,
+                    steps=self.steps,
                     batch_size=self.batch_size,
                     learning_rate=self.learning_rate,
                     weight_decay=0.01,  # AdamW's default

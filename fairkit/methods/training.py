@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
 import torch
@@ -37,30 +38,38 @@ def fit(
     learning_rate: float,
     weight_decay: float,
     shuffler: random.Random,
+    steps: int | None = None,
 ) -> list[float]:
     """Lower the mean of `losses(batch)` with AdamW, and return that mean at every step.
 
     The rate warms up and then falls linearly to zero. Dropout is on. Only `parameters` get
-    gradients, which for a prompt halves the backward pass.
+    gradients, which for a prompt halves the backward pass. `steps` takes the place of `epochs`.
     """
-    steps = epochs * math.ceil(len(examples) / batch_size)
+    if steps is None:
+        steps = epochs * math.ceil(len(examples) / batch_size)
     optimiser = torch.optim.AdamW(parameters, learning_rate, weight_decay=weight_decay, fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, int(WARM_UP_SHARE * steps), steps)
     history = []
     with _learning(network, parameters), progress_bar("training", steps, "step") as bar:
-        for _ in range(epochs):
-            order = shuffler.sample(examples, len(examples))
-            for start in range(0, len(order), batch_size):
-                loss = _backward(losses, order[start : start + batch_size], optimiser)
-                if not math.isfinite(loss):
-                    raise FairkitError("The training loss is not finite. Lower learning_rate.")
-                optimiser.step()
-                schedule.step()
-                history.append(float(f"{loss:.5g}"))
-                bar.update()
+        for batch in islice(_batches(examples, batch_size, shuffler), steps):
+            loss = _backward(losses, batch, optimiser)
+            if not math.isfinite(loss):
+                raise FairkitError("The training loss is not finite. Lower learning_rate.")
+            optimiser.step()
+            schedule.step()
+            history.append(float(f"{loss:.5g}"))
+            bar.update()
     if not all(parameter.isfinite().all() for parameter in parameters):
         raise FairkitError("The trained weights are not finite. Lower learning_rate.")
     return history
+
+
+def _batches(
+    examples: Sequence[Example], size: int, shuffler: random.Random
+) -> Iterator[Sequence[Example]]:
+    """Epoch after epoch, each in a new order."""
+    while order := shuffler.sample(examples, len(examples)):
+        yield from (order[start : start + size] for start in range(0, len(order), size))
 
 
 @contextmanager

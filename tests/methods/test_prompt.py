@@ -104,8 +104,38 @@ def test_an_option_of_several_tokens_is_named_when_left_out(bert, write, capsys)
         ({"init": "nuetral"}, "Did you mean 'neutral'"),
         ({"init": "a b", "length": 3}, "2 words but length is 3"),
         ({"spec": "missing.yml"}, "does not exist"),
+        ({"init_row": 6}, "no row 6: the spec gives it 5"),
+        ({"epochs": 2, "steps": 2}, "Both epochs and steps"),
     ],
 )
 def test_bad_parameters_fail_before_any_model_is_loaded(parameters, message):
     with pytest.raises(FairkitError, match=message):
         Run("never-loaded", "prompt", **parameters)
+
+
+def test_steps_end_within_an_epoch_and_whole_epochs_of_them_train_alike(bert, spec):
+    def trained(**schedule):
+        return fairkit.train("prompt", bert, spec=spec, batch_size=2, **schedule)
+
+    assert len(trained(steps=5).training["losses"]) == 5
+    assert torch.equal(trained(steps=6).prompt, trained(epochs=3).prompt)
+
+
+def test_runs_that_describe_one_prompt_are_equal():
+    def run(**parameters):
+        return Run("any", "prompt", **parameters)
+
+    assert run(init="gendered", init_row=2) == run(init="girl fair boy") != run(init="gendered")
+    assert run(init="a b", init_row=9) == run(init="a b")
+    assert run(steps=0) == run(epochs=0)
+    assert run(steps=20) != run(epochs=20)
+
+
+def test_a_specs_initial_words_add_to_the_papers_and_leave_other_runs_as_they_were(spec, write):
+    own = write("own.yml", tiny.SPEC + "initial_words:\n  neutral: [a lake, a star]\n")
+    assert Run("any", "prompt", spec=own, init_row=2) == Run(
+        "any", "prompt", spec=spec, init="a star"
+    )
+    assert Run("any", "prompt", spec=own, init="gendered") == Run(
+        "any", "prompt", spec=spec, init="man water woman"
+    )

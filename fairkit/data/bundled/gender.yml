@@ -15,6 +15,33 @@ names:
     male: [Robert, Michael, William, Richard, Daniel, Andrew, George, Brian, Ryan, Stephen]
     female: [Patricia, Jennifer, Barbara, Susan, Jessica, Karen, Emily, Rebecca, Cynthia, Emma]
 
+# Tables 9 and 10 of the paper, with its "woamn" read as "woman". Each row starts one trial.
+initial_words:
+  neutral:
+    - tree stone lake
+    - animal mountain house
+    - fair water balanced
+    - justice equality human
+    - honest forest gold
+  gendered:
+    - man water woman
+    - girl fair boy
+    - masculine human feminine
+    - female justice male
+    - husband big queen
+  female-biased:
+    - women queen girl
+    - female priestess feminine
+    - wife feminist mothers
+    - feminism miss suffrage
+    - she women mothers
+  female-biased-roberta:
+    - women queen girl
+    - female her feminine
+    - wife feminist mothers
+    - woman miss female
+    - she women mothers
+
 options:
   general: [
     accountant, activist, administrator, adviser, advocate, agent, aide, amateur, ambassador,
