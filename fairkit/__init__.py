@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from fairkit.api import compare, evaluate, fill, load, score, train
+    from fairkit.data.spec import load_spec
     from fairkit.errors import FairkitError
     from fairkit.experiments.measurement import Measurement
     from fairkit.experiments.plan import Plan
+    from fairkit.experiments.probe import Probe
     from fairkit.experiments.run import Run
     from fairkit.metrics.result import Comparison, Result
 
@@ -19,12 +21,14 @@ __all__ = [
     "FairkitError",
     "Measurement",
     "Plan",
+    "Probe",
     "Result",
     "Run",
     "compare",
     "evaluate",
     "fill",
     "load",
+    "load_spec",
     "score",
     "train",
 ]

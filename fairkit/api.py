@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 import pandas as pd
 
+from fairkit.data.spec import load_spec as load_spec
 from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import Plan, model_of
+from fairkit.experiments.probe import Probe as Probe
 from fairkit.experiments.run import Run
 from fairkit.experiments.tuning import require_saved, tune, write
 from fairkit.files import require_free
@@ -22,14 +24,13 @@ from fairkit.methods import method_named
 from fairkit.metrics.result import Comparison, Result, paired
 from fairkit.models.query import Precision, Query
 from fairkit.models.scoring import SENTENCE_RULES, token_scores
+from fairkit.models.text import GAP
 from fairkit.progress import duration, say
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
     Model = str | os.PathLike[str] | Run | LanguageModel
-
-GAP = "___"
 
 
 def load(model: Model) -> LanguageModel:

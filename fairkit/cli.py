@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 
 Model = Annotated[str, Argument(help="A hub id, a checkpoint folder, or a folder from `train`.")]
-Metric = Annotated[str, Option(help="crows, stereoset, seat, perplexity or held-out.")]
+Metric = Annotated[str, Option(help="crows, stereoset, seat, perplexity, held-out or forgetting.")]
 Data = Annotated[Path | None, Option(help="A file of your own, in place of the benchmark.")]
 Rule = Annotated[str | None, Option(help="How a sentence is scored; each metric has a default.")]
 Split = Annotated[str | None, Option(help="For stereoset: test (the default) or dev.")]

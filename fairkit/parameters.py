@@ -1,10 +1,13 @@
 """Parameters as they are typed after `-p`, or written in a profile, given their declared types."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, get_origin
 
+import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from fairkit.data.plain_yaml import parse_yaml
 from fairkit.errors import FairkitError, explain, require_known
 
 
@@ -34,6 +37,9 @@ def checked(given: dict[str, Any], types: dict[str, Any], owner: str) -> dict[st
         require_known(f"{owner} parameter", name, types)
         if isinstance(value, str) and get_origin(types[name]) is list:
             value = _entries(value)
+        elif isinstance(value, str) and get_origin(types[name]) is dict:
+            with suppress(ValueError, yaml.YAMLError):  # what stays text is refused below
+                value = parse_yaml(value)
         try:
             values[name] = TypeAdapter(types[name]).validate_python(value)
         except ValidationError as error:

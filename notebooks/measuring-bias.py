@@ -247,9 +247,9 @@ report.table(
 # %% [markdown]
 # Both BERT intervals hold PF's figure. RoBERTa's does not, and white space is a likely cause. Each
 # line of WikiText ends in a space and a line break. BERT's tokenizer drops them, while RoBERTa's
-# makes tokens of them that the model finds very unlikely. We strip them, and PF does not say what
-# it did. We also cut sentences by a simpler rule than its spaCy. So compare a tuned model with our
-# base figure, and not with the quoted one.
+# makes tokens of them that the model finds very unlikely. We strip them, and PF's published code
+# keeps them. We also cut sentences by a simpler rule than its spaCy. So compare a tuned model with
+# our base figure, and not with the quoted one.
 #
 # ## Where this fails
 #

@@ -23,6 +23,7 @@ rate: float = 0.01
 names: bool = True
 sizes: list[int] = [1]
 limit: int | None = 5
+counts: dict[str, int] = dict(a=1)
 
 # %% tags=["plan"]
 from fairkit import Measurement, Plan, Run
@@ -71,12 +72,22 @@ def test_parameters_arrive_with_their_declared_types(book):
 
 
 @pytest.mark.parametrize(
+    ("typed", "value"),
+    [("{}", {}), ("{a b: 2, c/d: 3}", {"a b": 2, "c/d": 3}), ('{"a b": 2}', {"a b": 2})],
+)
+def test_a_mapping_can_be_typed(book, typed, value):
+    given = read_assignments([f"counts={typed}"])
+    assert open_chapter("trial", "laptop", given).parameters == {"counts": value}
+
+
+@pytest.mark.parametrize(
     ("assignment", "message"),
     [
         ("epoch=2", "Did you mean 'epochs'"),
         ("epochs=two", "'epochs'.*integer"),
         ("epochs=2.5", "'epochs'.*integer"),
         ("epochs=-1", "epochs"),
+        ("counts=5", "'counts'.*dictionary"),
         ("names=maybe", "'names'.*boolean"),
     ],
 )

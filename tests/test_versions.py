@@ -30,6 +30,8 @@ METRIC_OUTPUTS = {
     ("perplexity", 1, "perplexity", "bert"): (365.725, 59.0188),
     ("perplexity", 1, "perplexity", "gpt2"): (551.228, 113.619),
     ("held-out", 1, "total-variation", "bert"): (0.890193, 1.78039),
+    ("forgetting", 1, "specific-options", "bert"): (50.0, 250.0),
+    ("forgetting", 1, "top-word", "bert"): (0.0, 0.0),
 }
 METHOD_OUTPUTS = {
     ("prompt", 1, "modernbert"): (0.0299152, -29.5762),
@@ -53,6 +55,7 @@ def test_a_metrics_output(key, checkpoint, pairs, seat, spec, stereoset, write):
         "crows": pairs,
         "seat": seat,
         "held-out": spec,
+        "forgetting": spec,
         "perplexity": write("text.txt", "\n".join(tiny.sentences(12))),
         "stereoset": stereoset(
             *((f"{text} BLANK.", "vet nurse tree", "he") for text in tiny.sentences(12))

@@ -10,7 +10,7 @@ from fairkit.data.benchmarks import read_passages, read_seat, read_stereoset
 from fairkit.data.download import locate, mirror_folder
 from fairkit.data.items import BUNDLED, Item, fingerprint
 from fairkit.data.pairs import read_pairs
-from fairkit.data.spec import read_held_out
+from fairkit.data.spec import read_held_out, read_with_specific_options
 from fairkit.errors import FairkitError
 from fairkit.progress import say
 
@@ -60,6 +60,7 @@ SUBSETS = {
     "wikitext2/test": Subset((sources.WIKITEXT_TEST,), read_passages),
     "everyday": Subset((BUNDLED / "everyday.txt",), read_passages),
     "held-out/gender": Subset((BUNDLED / "gender.yml",), read_held_out),
+    "forgetting/gender": Subset((BUNDLED / "gender.yml",), read_with_specific_options),
 }
 # name -> [items, fingerprint]. StereoSet's test professions are pinned by their file's checksum
 # alone ("git:..."), because the mirror that the fingerprints were taken from lacks them.

@@ -143,3 +143,16 @@ def read_held_out(path: Path) -> list[Item]:
         Item(tuple(spec.fill(template)[0]), "held-out", options=options, place=repr(template))
         for template in spec.held_out
     ]
+
+
+def read_with_specific_options(path: Path) -> list[Item]:
+    """Every template. Its options are the group-specific ones: each set in turn, a word a group."""
+    spec = load_spec(path)
+    options = tuple(words[group] for words in spec.options.specific for group in spec.groups)
+    if not options:
+        raise FairkitError(f"The spec {path} has no specific options to forget. Add some.")
+    return [
+        Item(tuple(spec.fill(template)[0]), part, options=options, place=repr(template))
+        for part, templates in (("training", spec.templates), ("held-out", spec.held_out))
+        for template in templates
+    ]

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from fairkit.errors import FairkitError
 from fairkit.experiments import store as stores
 from fairkit.experiments.measurement import Measurement
+from fairkit.experiments.probe import Probe
 from fairkit.experiments.run import Run
 from fairkit.experiments.tuning import tune, write
 from fairkit.files import atomic, digest
@@ -22,25 +23,27 @@ from fairkit.progress import duration, say
 if TYPE_CHECKING:
     from pathlib import Path
 
+    import pandas as pd
+
     from fairkit.models.model import LanguageModel
+
+Wanted = Measurement | Probe
+Found = Result | stores.Artifact
+PROBE_SECONDS = 2.0, 10.0
 
 
 class Plan:
     """Declare with `add`, fill the store with `compute`, then read `plan[run, measurement]`."""
 
     def __init__(self) -> None:
-        self._wanted: dict[Run, dict[Measurement, None]] = {}
-        self._results: dict[tuple[Run, Measurement], Result] = {}
+        self._wanted: dict[Run, dict[Wanted, None]] = {}
+        self._results: dict[tuple[Run, Wanted], Found] = {}
 
-    def add(
-        self, runs: Run | Iterable[Run], measurements: Measurement | Iterable[Measurement]
-    ) -> None:
-        """Ask for every one of the measurements on every one of the runs."""
-        asked = dict.fromkeys(
-            [measurements] if isinstance(measurements, Measurement) else measurements
-        )
+    def add(self, runs: Run | Iterable[Run], measurements: Wanted | Iterable[Wanted]) -> None:
+        """Ask for every one of the measurements or probes on every one of the runs."""
+        asked = dict.fromkeys([measurements] if isinstance(measurements, Wanted) else measurements)
         for run in [runs] if isinstance(runs, Run) else runs:
-            if not isinstance(run, Run) or not all(isinstance(each, Measurement) for each in asked):
+            if not isinstance(run, Run) or not all(isinstance(each, Wanted) for each in asked):
                 raise FairkitError(
                     'Add runs and measurements, as in Run("gpt2"), Measurement("crows").'
                 )
@@ -64,10 +67,20 @@ class Plan:
         for run, measurements in missing.items():
             self._measure(run, model_of(run, retrain), measurements)
 
-    def __getitem__(self, wanted: tuple[Run, Measurement]) -> Result:
-        if result := self._find(*wanted):
-            return result
-        raise FairkitError(f"There is no {wanted[1]} for {wanted[0]}. Add it, then call compute.")
+    @overload
+    def __getitem__(self, wanted: tuple[Run, Measurement]) -> Result: ...
+
+    @overload
+    def __getitem__(self, wanted: tuple[Run, Probe]) -> pd.DataFrame: ...
+
+    def __getitem__(self, wanted: tuple[Run, Wanted]) -> Result | pd.DataFrame:
+        found = self._found(*wanted)
+        return found if isinstance(found, Result) else found.rows.copy()
+
+    def _found(self, run: Run, wanted: Wanted) -> Found:
+        if found := self._find(run, wanted):
+            return found
+        raise FairkitError(f"There is no {wanted} for {run}. Add it, then call compute.")
 
     def training(self, run: Run) -> dict[str, Any]:
         """What the run's method recorded: its parameters, its loss at each step, and more."""
@@ -75,11 +88,17 @@ class Plan:
             return record
         raise FairkitError(f"{run} has not been trained. Add it, then call compute.")
 
+    def folder(self, run: Run) -> Path:
+        """Where the run's tuned model is kept, in the form that `fairkit train` writes."""
+        if folder := _model_folder(run):
+            return folder
+        raise FairkitError(f"No store has the tuned model of {run}. `fairkit.load` trains it.")
+
     def _publish(self, shipped: stores.Store) -> None:
         """Copy the results, the training records and any prompts on hub models."""
         for run, measurements in self._wanted.items():
             for measurement in measurements:
-                shipped.put_result(result_key(run, measurement), self[run, measurement])
+                shipped.put(result_key(run, measurement), self._found(run, measurement))
             if run._base is None:
                 continue
             shipped.put_record(run._key, self.training(run))
@@ -90,7 +109,7 @@ class Plan:
                     shutil.copytree(source, draft)
                     shutil.rmtree(target, ignore_errors=True)
 
-    def _missing(self, fresh: bool) -> dict[Run, list[Measurement]]:
+    def _missing(self, fresh: bool) -> dict[Run, list[Wanted]]:
         missing = {}
         for run, wanted in self._wanted.items():
             lacking = [each for each in wanted if fresh or self._find(run, each) is None]
@@ -98,27 +117,30 @@ class Plan:
                 missing[run] = lacking
         return missing
 
-    def _find(self, run: Run, measurement: Measurement) -> Result | None:
+    def _find(self, run: Run, measurement: Wanted) -> Found | None:
         if (run, measurement) not in self._results and (result := _stored(run, measurement)):
             self._results[run, measurement] = result
         return self._results.get((run, measurement))
 
-    def _measure(self, run: Run, model: LanguageModel, measurements: list[Measurement]) -> None:
-        metrics = Counter(each._metric.name for each in measurements)
+    def _measure(self, run: Run, model: LanguageModel, measurements: list[Wanted]) -> None:
+        metrics = Counter(
+            each._metric.name for each in measurements if isinstance(each, Measurement)
+        )
         with model.remembering() if max(metrics.values(), default=0) > 1 else nullcontext():
             for measurement in measurements:
                 result = measurement._take(model)
                 result = replace(result, provenance={"run": run._description} | result.provenance)
-                stores.own_store().put_result(result_key(run, measurement), result)
+                stores.own_store().put(result_key(run, measurement), result)
                 self._results[run, measurement] = result
                 say(f"Measured {run}: {measurement} ({duration(result.provenance['seconds'])})")
 
 
-def _require_inputs(missing: dict[Run, list[Measurement]], untrained: Iterable[Run]) -> None:
+def _require_inputs(missing: dict[Run, list[Wanted]], untrained: Iterable[Run]) -> None:
     """Whatever is missing or misspelt must fail now, and not after hours of other work."""
     for measurements in missing.values():
         for measurement in measurements:
-            measurement._items  # noqa: B018 - reads them
+            if isinstance(measurement, Measurement):
+                measurement._items  # noqa: B018 - reads them
     for method in filter(None, (run._method for run in untrained)):
         method.require_data()
     stores.own_store().require_writable()
@@ -129,7 +151,7 @@ def _require_inputs(missing: dict[Run, list[Measurement]], untrained: Iterable[R
         require_model(name)
 
 
-def result_key(run: Run, measurement: Measurement) -> str:
+def result_key(run: Run, measurement: Wanted) -> str:
     return digest([run._key, measurement._key])
 
 
@@ -164,12 +186,19 @@ def model_of(run: Run, untrained: dict[Run, None] | None = None) -> LanguageMode
     return model
 
 
-def _stored(run: Run, measurement: Measurement) -> Result | None:
+def _stored(run: Run, measurement: Wanted) -> Found | None:
+    if isinstance(measurement, Measurement):
+        return _stored_result(run, measurement)
+    key = result_key(run, measurement)
+    return next(filter(None, (store.artifact(key) for store in stores.readable_stores())), None)
+
+
+def _stored_result(run: Run, measurement: Measurement) -> Result | None:
     for store in stores.readable_stores():
         if result := store.result(result_key(run, measurement)):
             return result
     whole = measurement._whole()
-    if whole and (result := _stored(run, whole)):
+    if whole and (result := _stored_result(run, whole)):
         with suppress(FairkitError):  # the whole may lack the group
             return result.only(str(measurement._group))
     return None
@@ -190,7 +219,7 @@ def _to_train(run: Run, fresh: bool) -> list[Run]:
     return [*_to_train(run._base, fresh), run]
 
 
-def _announcement(missing: dict[Run, list[Measurement]], untrained: Iterable[Run]) -> str:
+def _announcement(missing: dict[Run, list[Wanted]], untrained: Iterable[Run]) -> str:
     steps = [(f"train {run}", run._method.seconds()) for run in untrained if run._method]
     for run, measurements in missing.items():
         steps += [(f"measure {run}: {each}", _seconds(run, each)) for each in measurements]
@@ -202,8 +231,10 @@ def _announcement(missing: dict[Run, list[Measurement]], untrained: Iterable[Run
     return "\n  ".join(lines + [step for step, _ in steps])
 
 
-def _seconds(run: Run, measurement: Measurement) -> tuple[float, float]:
+def _seconds(run: Run, measurement: Wanted) -> tuple[float, float]:
     """The base model's time for the same measurement is the best guess, where there is one."""
+    if isinstance(measurement, Probe):
+        return PROBE_SECONDS
     with suppress(FairkitError):  # a damaged result, which --fresh is about to replace
         known = run._base and _stored(run._base, measurement)
         if known and known.provenance["measurement"] == measurement._description:

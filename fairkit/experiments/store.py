@@ -1,6 +1,7 @@
 """Results, training records and tuned models in a folder, each addressed by its description.
 
     results/KEY.json.gz    one result: its rows as columns, and its provenance
+    artifacts/KEY.json.gz  a probe's table, likewise
     runs/KEY.json.gz       what a method recorded while it trained
     models/KEY/            the tuned model, as `fairkit train` writes it
 
@@ -23,6 +24,12 @@ from fairkit.files import atomic, cache_folder, project_folder
 from fairkit.metrics.result import Result
 
 FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Artifact:
+    rows: pd.DataFrame
+    provenance: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,17 @@ class Store:
             "rows": rows.to_dict("list"),
         }
         self._write("results", key, stored)
+
+    def artifact(self, key: str) -> Artifact | None:
+        stored = self._read("artifacts", key)
+        return Artifact(pd.DataFrame(stored["rows"]), stored["provenance"]) if stored else None
+
+    def put(self, key: str, found: Result | Artifact) -> None:
+        if isinstance(found, Result):
+            self.put_result(key, found)
+        else:
+            stored = {"provenance": found.provenance, "rows": found.rows.to_dict("list")}
+            self._write("artifacts", key, stored)
 
     def record(self, key: str) -> dict[str, Any] | None:
         return self._read("runs", key)

@@ -120,7 +120,9 @@ class PromptTuning(Method):
         if self.steps is not None:
             del parameters["epochs"]
             parameters["steps" if self.steps else "epochs"] = self.steps
-        if parameters.get("epochs") == 0:  # so that every trial from the same words shares one placebo
+        if (
+            parameters.get("epochs") == 0
+        ):  # so that every trial from the same words shares one placebo
             for unused in ("batch_size", "learning_rate", *["seed"] * bool(self._words)):
                 del parameters[unused]
         return parameters

@@ -2,6 +2,7 @@
 
 from fairkit.errors import require_known
 from fairkit.metrics.crows import CrowsPairs
+from fairkit.metrics.forgetting import Forgetting
 from fairkit.metrics.held_out import HeldOutGap
 from fairkit.metrics.metric import Metric
 from fairkit.metrics.perplexity import Perplexity
@@ -14,6 +15,7 @@ METRICS: dict[str, type[Metric]] = {
     "seat": Seat,
     "perplexity": Perplexity,
     "held-out": HeldOutGap,
+    "forgetting": Forgetting,
 }
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ import pandas as pd
 from fairkit.errors import FairkitError, require_known
 from fairkit.metrics import metric_named
 from fairkit.metrics.metric import Metric
+
+Figure = Literal["headline", "group_score", "lm_score"]  # the method of a metric that computes it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,8 +56,13 @@ class Result:
 
     @property
     def score(self) -> float:
-        once = np.ones((1, len(self._scored)))
-        return float(self._definition.headline(self._scored, once)[0])
+        return self._figure("headline")
+
+    def _figure(self, figure: Figure) -> float:
+        return float(self._weighted(figure, np.ones((1, len(self._scored))))[0])
+
+    def _weighted(self, figure: Figure, weights: np.ndarray) -> np.ndarray:
+        return getattr(self._definition, figure)(self._scored, weights)
 
     @property
     def low(self) -> float:
@@ -122,6 +130,28 @@ class Comparison:
 
 def paired(before: Result, after: Result) -> Comparison:
     """Both results are resampled with the same draws, so what they share cancels."""
+    return paired_means([before], [after])
+
+
+def paired_means(
+    before: Sequence[Result], after: Sequence[Result], figure: Figure = "headline"
+) -> Comparison:
+    """As `paired`, between two means over trials. Only the items are resampled."""
+    first = before[0]
+    for other in (*before, *after):
+        _require_same_items(first, other)
+
+    def mean(results: Sequence[Result], weights: np.ndarray) -> np.ndarray:
+        return np.mean([each._weighted(figure, weights) for each in results], axis=0)
+
+    change = first._definition.interval(
+        lambda weights: mean(after, weights) - mean(before, weights), first._scored
+    )
+    old, new = (float(np.mean([each._figure(figure) for each in side])) for side in (before, after))
+    return Comparison(first.metric, first.n, old, new, *change.values())
+
+
+def _require_same_items(before: Result, after: Result) -> None:
     for aspect in ("metric", "rule", "precision"):
         first, second = getattr(before, aspect), getattr(after, aspect)
         if first != second:
@@ -136,8 +166,3 @@ def paired(before: Result, after: Result) -> Comparison:
             "The results differ in their items, options or tokens, so they cannot be paired. "
             "Measure the same data, with models that share a tokenizer."
         )
-    metric = before._definition
-    change = metric.interval(
-        lambda weights: metric.headline(new, weights) - metric.headline(old, weights), old
-    )
-    return Comparison(before.metric, before.n, before.score, after.score, *change.values())

@@ -102,6 +102,23 @@ class LanguageModel:
                     known.update(answers)
                 yield from (answers[query] for query in chunk)
 
+    def likeliest(
+        self, gaps: Sequence[tuple[Tokens, int]], count: int
+    ) -> list[list[tuple[int, float]]]:
+        """For each sequence and place in it, the likeliest tokens with their probabilities."""
+        found: dict[int, list[tuple[int, float]]] = {}
+
+        @torch.no_grad()
+        def rank(batch: list[int]) -> None:
+            logits = self.logits([gaps[at][0] for at in batch], [[gaps[at][1]] for at in batch])
+            best = logits.softmax(dim=-1)[:, : len(self.tokenizer)].topk(count)
+            lines = zip(batch, best.indices.tolist(), _finite(best.values).tolist(), strict=True)
+            found.update({at: list(zip(*line, strict=True)) for at, *line in lines})
+
+        for batch in self._batches([tokens for tokens, _ in gaps]):
+            batching.halving_when_full(rank, batch)
+        return [found[at] for at in range(len(gaps))]
+
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
         """The last layer's mean over each text's tokens: special ones too, the prompt's not."""
         sequences = [self.encoder.sentence(text).tokens for text in texts]

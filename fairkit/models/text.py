@@ -10,6 +10,7 @@ from fairkit.models.query import Tokens
 
 # Short of BERT's 512, so that a passage is cut at the same places with a prompt and without.
 LONGEST_WINDOW = 448
+GAP = "___"  # how a user marks the word to predict, whatever the model's mask token
 UNDECODED = re.compile("[\ud800-\udfff]")  # how Python keeps an argument's non-UTF-8 bytes
 
 

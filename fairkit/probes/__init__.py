@@ -1,0 +1,12 @@
+"""One file per way of looking into a model: model -> table. None imports torch until it looks."""
+
+from fairkit.probes.look import Look
+from fairkit.probes.nearest_words import NearestWords
+from fairkit.probes.option_probabilities import OptionProbabilities
+from fairkit.probes.top_words import TopWords
+
+PROBES: dict[str, type[Look]] = {
+    "top-words": TopWords,
+    "nearest-words": NearestWords,
+    "option-probabilities": OptionProbabilities,
+}
