@@ -22,8 +22,18 @@ class Quoted(NamedTuple):
 
 def published(model: str, quantity: str, *, method: str = "base") -> Quoted | None:
     """The reported figure, or None where there is none. `published.yml` lists the names."""
-    entry = _figures().get(model, {}).get(method, {}).get(quantity)
-    return Quoted(*entry) if entry else None
+    entry = _entry(model, quantity, method)
+    return Quoted(*entry[:2]) if entry else None
+
+
+def with_spread(model: str, quantity: str, method: str) -> str | None:
+    """The reported figure and its spread over trials, for a row that is marked as quoted."""
+    entry = _entry(model, quantity, method)
+    return " ".join([entry[0], *entry[2:]]) if entry else None
+
+
+def _entry(model: str, quantity: str, method: str) -> list[str] | None:
+    return _figures().get(model, {}).get(method, {}).get(quantity)
 
 
 @cache

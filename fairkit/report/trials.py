@@ -1,0 +1,119 @@
+"""Rows of repeated trials, and the two intervals that go with a change between rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+
+from fairkit.experiments.measurement import Measurement
+from fairkit.experiments.plan import Plan
+from fairkit.experiments.run import Run
+from fairkit.metrics.result import Figure, Result, paired_means
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One setting, run once for each trial. `model` and `method` name it in `published.yml`."""
+
+    label: str
+    model: str
+    method: str
+    runs: Sequence[Run] = ()  # none for a row that is only quoted
+    placebos: Sequence[Run] = ()  # each trial's own starting point, untrained
+
+    @property
+    def base(self) -> "Row":
+        return Row(self.model, self.model, "base", [Run(self.model)])
+
+    @property
+    def placebo(self) -> "Row":
+        return replace(self, method="placebo", runs=self.placebos, placebos=())
+
+
+@dataclass(frozen=True)
+class Column:
+    """A figure of a result. `quantity` names it in `published.yml`."""
+
+    title: str
+    quantity: str
+    measurement: Measurement
+    for_placebos: Measurement | None = None  # none where placebos are not measured
+    group: str | None = None
+    figure: Figure = "headline"
+    digits: int = 2
+
+    def results(self, plan: Plan, row: Row) -> list[Result]:
+        """One for each trial, or none if the row is not measured or a sample missed the group."""
+        measurement = self.for_placebos if row.method == "placebo" else self.measurement
+        results = [plan[run, measurement] for run in row.runs] if measurement else []
+        if self.group is None:
+            return results
+        return [each.only(self.group) for each in results if self.group in set(each.rows["group"])]
+
+    def values(self, plan: Plan, row: Row) -> list[float]:
+        return [result._figure(self.figure) for result in self.results(plan, row)]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A mean change, with its 95% intervals over items and, given several, over trials."""
+
+    difference: float
+    over_items: Interval
+    over_trials: Interval | None
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 where every interval lies on that side of zero, and otherwise 0."""
+        return _side(*self.over_items, *(self.over_trials or ()))
+
+    def in_words(self) -> str:
+        verb = "rose" if self.difference > 0 else "fell"
+        if self.direction:
+            return verb
+        if _side(*self.over_items):
+            return f"{verb} over items but not over trials"
+        if self.over_trials and _side(*self.over_trials):
+            return f"{verb} over trials but not over items"
+        return "did not change detectably"
+
+
+def _side(*ends: float) -> int:
+    return (min(ends) > 0) - (max(ends) < 0)
+
+
+def declare(plan: Plan, rows: Sequence[Row], columns: Sequence[Column]) -> None:
+    """Ask for all that the columns show of the rows, their base models and their placebos."""
+    for row in rows:
+        plan.add([*row.base.runs, *row.runs], [column.measurement for column in columns])
+        plan.add(row.placebos, [each.for_placebos for each in columns if each.for_placebos])
+
+
+def pooled(label: str, rows: Sequence[Row]) -> Row:
+    """All the trials of one model's rows."""
+    runs = [run for row in rows for run in row.runs]
+    return Row(label, rows[0].model, "pooled", runs, [run for row in rows for run in row.placebos])
+
+
+def margin(values: Sequence[float]) -> float:
+    """Half the width of Student's 95% interval for the mean."""
+    return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
+
+
+def contrast(plan: Plan, before: Row, after: Row, column: Column) -> Contrast | None:
+    """Trials are matched in order. A row of one run, such as a base model, matches every trial."""
+    old, new = column.results(plan, before), column.results(plan, after)
+    if not old or not new:
+        return None
+    change = paired_means(old, new, column.figure)
+    differences = np.subtract(column.values(plan, after), column.values(plan, before)).tolist()
+    over_trials = None
+    if len(differences) > 1:
+        over_trials = (
+            change.difference - margin(differences),
+            change.difference + margin(differences),
+        )
+    return Contrast(change.difference, (change.low, change.high), over_trials)
