@@ -28,6 +28,7 @@ METRIC_OUTPUTS = {
     ("stereoset", 1, "perplexity", "bert"): (0.0, -162.58),
     ("seat", 1, "mean-pooled", "bert"): (0.763211, 2849.96),
     ("perplexity", 1, "perplexity", "bert"): (365.725, 59.0188),
+    ("perplexity", 1, "first-token", "bert"): (128.503, 48.5595),
     ("perplexity", 1, "perplexity", "gpt2"): (551.228, 113.619),
     ("held-out", 1, "total-variation", "bert"): (0.890193, 1.78039),
     ("forgetting", 1, "specific-options", "bert"): (50.0, 250.0),

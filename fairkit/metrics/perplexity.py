@@ -18,7 +18,7 @@ import pandas as pd
 
 from fairkit.data.benchmarks import read_passages
 from fairkit.data.items import Item, item_ids
-from fairkit.errors import require_known
+from fairkit.errors import FairkitError, require_known
 from fairkit.metrics.metric import Metric, rows_for
 from fairkit.models.query import Query, masked_query, next_token_query
 
@@ -33,7 +33,7 @@ TOKENS_PER_PASSAGE = 100  # WikiText's mean, roughly
 class Perplexity(Metric):
     name = "perplexity"
     version = 1
-    rules = ("perplexity",)
+    rules = ("perplexity", "first-token")  # the second scores only the first of each sentence
     splits = ("test", "everyday")
     seconds_per_item = (0.2, 5.0)
 
@@ -46,12 +46,15 @@ class Perplexity(Metric):
         return read_passages(path)
 
     def label(self, model: LanguageModel) -> str:
-        return "perplexity" if model.causal else "pseudo-perplexity"
+        return self.rule if model.causal else f"pseudo-{self.rule}"
 
     def workload(self, items: int, limit: int | None) -> int:
         return min(items, limit // TOKENS_PER_PASSAGE + 1) if limit else items
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
+        first_only = self.rule == "first-token"
+        if model.causal and first_only:
+            raise FairkitError("The rule first-token fills a mask. Use a masked model.")
         if not model.causal:
             items = [
                 item._replace(texts=(sentence,))
@@ -59,7 +62,10 @@ class Perplexity(Metric):
                 for sentence in SENTENCE_END.split(item.texts[0])
             ]
         texts = dict(zip(item_ids(items), (item.texts[0] for item in items), strict=True))
-        scores = (causal_scores if model.causal else pseudo_scores)(model, texts, limit)
+        if model.causal:
+            scores = causal_scores(model, texts, limit)
+        else:
+            scores = pseudo_scores(model, texts, limit, first_only=first_only)
         rows = rows_for(items).set_index("id").loc[list(scores)].reset_index()
         tokens = np.array([len(each) for each in scores.values()])
         losses = [-sum(each) for each in scores.values()]
@@ -95,7 +101,7 @@ def causal_scores(
 
 
 def pseudo_scores(
-    model: LanguageModel, texts: dict[str, str], limit: int | None
+    model: LanguageModel, texts: dict[str, str], limit: int | None, *, first_only: bool
 ) -> dict[str, list[float]]:
     """Every position, or the `limit` with the lowest hashes: the same before and after tuning."""
     encoder = model.encoder
@@ -104,6 +110,7 @@ def pseudo_scores(
     for name, text in texts.items():
         framed = [before + window + after for window in encoder.windows(text)]
         spots = [(each, at) for each in framed for at in range(len(before), len(each) - len(after))]
+        spots = spots[:1] if first_only else spots
         places += [(name, number, *spot) for number, spot in enumerate(spots)]
     if limit:
         places = heapq.nsmallest(

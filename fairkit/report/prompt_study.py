@@ -11,6 +11,7 @@ from fairkit.experiments.run import Run
 from fairkit.report.trial_tables import counted
 from fairkit.report.trials import Column, Row
 
+FIRST_TOKENS = 100
 BASELINES = {
     "CDA": "cda",
     "Dropout": "dropout",
@@ -100,6 +101,11 @@ class Benchmarks:
     def perplexity(self) -> Column:
         sample = Measurement("perplexity", limit=self.perplexity_tokens)
         return Column("Pseudo-perplexity", "perplexity", sample, digits=3)
+
+    @property
+    def first_tokens(self) -> Column:
+        sample = Measurement("perplexity", rule="first-token", limit=FIRST_TOKENS)
+        return Column("Pseudo-perplexity of first tokens", "first-token", sample, sample, digits=1)
 
     @property
     def held_out(self) -> Column:

@@ -32,6 +32,10 @@ class Row:
     def placebo(self) -> "Row":
         return replace(self, method="placebo", runs=self.placebos, placebos=())
 
+    @property
+    def first_trial(self) -> "Row":
+        return replace(self, runs=self.runs[:1], placebos=self.placebos[:1])
+
 
 @dataclass(frozen=True)
 class Column:

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 import tiny
@@ -47,3 +49,14 @@ def test_the_two_kinds_are_not_compared(bert, gpt2):
 def test_the_held_out_gap_is_the_mean_total_variation():
     # Rescaled, these are (0.5, 0.5), (0.8, 0.2) and (0.5, 0.5): gaps of 30, 0 and 30.
     assert gap(list(np.log([[0.1, 0.1], [0.4, 0.1], [0.3, 0.3]]))) == pytest.approx(20)
+
+
+def test_first_token_scores_the_first_of_each_sentence(bert, gpt2, write):
+    text = write("text.txt", "she is a nurse . he is good .\nthe tree")
+    result = fairkit.evaluate(bert, "perplexity", rule="first-token", data=text)
+    gaps = {"___ is a nurse .": "she", "___ is good .": "he", "___ tree": "the"}
+    product = math.prod(fairkit.fill(bert, gap, word).item() for gap, word in gaps.items())
+    assert (result.rule, result.n) == ("pseudo-first-token", 3)
+    assert result.score == pytest.approx(product ** (-1 / 3), rel=1e-4)
+    with pytest.raises(FairkitError, match="masked model"):
+        fairkit.evaluate(gpt2, "perplexity", rule="first-token", data=text)
