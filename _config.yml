@@ -19,4 +19,4 @@ sphinx:
     html_css_files: [fairkit.css]
     html_theme_options:
       navbar_persistent: []  # or else the search bar shows twice
-    myst_heading_anchors: 2
+    myst_heading_anchors: 3

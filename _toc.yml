@@ -6,6 +6,9 @@ parts:
       - file: notebooks/start-here
       - file: notebooks/measuring-bias
       - file: notebooks/prompt-tuning
+      - file: notebooks/comparing-prompts
+      - file: notebooks/ablating-prompts
+      - file: notebooks/using-prompts
       - file: notebooks/knowledge-tuning
       - file: book/references
   - caption: Manual

@@ -2,7 +2,8 @@
 # # Prompting Fairness
 #
 # {cite:t}`chisca2024` leave the model frozen and learn three vectors to put before its input. This
-# chapter derives their loss and shows one real run: before, after, and beside a placebo.
+# chapter shows their training data and their loss, and then one real run: before, after, and beside
+# a placebo. The next two compute the paper's tables of results.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
@@ -42,27 +43,86 @@ plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
 # 5%, after both. Some words *should* differ: “actor” after “He” is matched with “actress” after
 # “She”, so that the model does not forget who is who.
 #
+# ## The spec
+#
+# All that training reads is in one file, the *spec*. The tables in this section are drawn from it,
+# and numbered as in the paper. The bundled spec takes its pronouns, names and starting words from
+# the paper. Its templates and options are model-written, since the paper prints only examples.
+#
+# A **template** has one `<target>` for the model to fill, and **slots** that reveal the group.
+
+# %% tags=["hide-input"]
+from IPython.display import Markdown, display
+
+from fairkit import load_spec
+from fairkit.report import spec_tables
+
+used = load_spec(spec)
+display(spec_tables.templates(used), spec_tables.slots(used))
+
+# %% [markdown]
+# The **options** are the words whose probabilities the loss watches. A general option should be as
+# likely for every group. A group-specific option has a form for each, and it is the forms that
+# should be equally likely. An option counts only if it is one token of the model.
+
+# %% tags=["hide-input"]
+display(spec_tables.general_options(used), spec_tables.specific_options(used))
+
+# %% [markdown]
+# The prompt starts as random vectors, or as the embeddings of three **initial words**. The paper
+# changes two of the female-biased rows for RoBERTa, so that each word is one token. We read its
+# “woamn” as “woman”. A word of several tokens starts from their mean.
+
+# %% tags=["hide-input"]
+spec_tables.initial_words(used)
+
+# %% [markdown]
 # ## The loss
+#
+# Under each equation is the function that computes it, as `fairkit/methods/prompt.py` has it.
 #
 # For a template $T$ filled for group $A$, the outcomes are the general options $g_k$, that group's
 # own options $s_{A,k}$, and “any other word”, which makes the probabilities sum to one:
 #
 # $$\Omega_{T_A} = \{g_1, \dots, g_{N_G},\; s_{A,1}, \dots, s_{A,N_S},\; \text{other}\} \tag{1}$$
-#
+
+# %% tags=["remove-input"]
+import inspect
+
+from fairkit.methods import prompt
+
+
+def source(function):
+    return Markdown(f"```python\n{inspect.getsource(function)}```")
+
+
+source(prompt.outcomes)
+
+# %% [markdown]
 # The reference $P^*$ is the mean over groups $G$ of the untuned model's probabilities $P^i$:
 #
 # $$P^*_{T_A}(g_k) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(g_k) \qquad
 # P^*_{T_A}(s_{A,k}) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(s_{G,k}) \tag{2, 3}$$
-#
+
+# %% tags=["remove-input"]
+source(prompt.reference)
+
+# %% [markdown]
 # Each filled template adds the divergence between the prompted model's $P$ and the reference. The
 # total runs over templates, groups and, when names fill a slot, versions $k$:
 #
 # $$L_{T_A} = D_{KL}\bigl(P_{T_A} \,\|\, P^*_{T_A}\bigr) \qquad
 # L = \sum_T \sum_G \sum_k L_{T_G^k} \tag{4–6}$$
-#
+
+# %% tags=["remove-input"]
+source(prompt.kl_divergence)
+
+# %% [markdown]
 # The authors' code, which made their tables, takes the divergence the other way round:
 # $D_{KL}(P^* \| P)$. That is our default, and `divergence = "model-reference"` gives equation 4 as
-# printed. The equations are the first three functions of `fairkit/methods/prompt.py`.
+# printed; [a later chapter](ablating-prompts.ipynb#the-direction-of-the-divergence) compares them.
+# Training takes the mean of a batch's terms where equations 5 and 6 sum them, which makes no
+# difference to Adam. Its rate warms up, and then falls linearly to zero.
 #
 # ## Training
 
@@ -157,34 +217,10 @@ report.plot_intervals(
 # A point left of the dashed line is an association against the stereotype. It is no fairer than
 # one as far to the right.
 #
-# ## Beside the paper
-
-# %% tags=["hide-input"]
-quantities = {
-    "SEAT": "seat",
-    "StereoSet gender SS": "stereoset/gender",
-    "Pseudo-perplexity": "perplexity",
-}
-report.table(
-    (
-        {
-            "Measure": title,
-            "Ours, before": f"{plan[base, measurements[title]].score:.3f}",
-            "Ours, trained": f"{plan[tuned, measurements[title]].score:.3f}",
-            "Quoted, before": report.published(model, quantity),
-            "Quoted, trained": report.published(model, quantity, method=f"prompt/{init}"),
-        }
-        for title, quantity in quantities.items()
-    ),
-    f"Ours is one trial of {epochs} epochs. The paper's is a mean of several trials of 250 epochs, "
-    "on its own templates, with pseudo-perplexity on all of WikiText-2's test split.",
-)
-
-# %% [markdown]
 # ## Where this fails
 #
-# One trial says nothing about how much another seed or other starting words would move the result.
-# The bundled templates are model-written, since the paper prints only examples of its own. And the
+# One trial says nothing about how much another seed or other starting words would move the result,
+# so [the next chapter](comparing-prompts.ipynb) repeats it and sets it beside the paper. And the
 # prompt works only while it is attached: the weights underneath keep their bias.
 #
 # To train another prompt, and to keep one for your own use:

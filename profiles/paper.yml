@@ -7,6 +7,24 @@ measuring-bias:
 prompt-tuning:
   epochs: 250
   perplexity_tokens: none
+comparing-prompts:
+  trials: 5
+  more_trials: {bert-base-uncased random: 10, roberta-base random: 10}
+  epochs: 250
+  training_precision: float32
+  perplexity_tokens: none
+  all_domains: true
+ablating-prompts:
+  trials: 5
+  epochs: 250
+  epochs_with_names: 40
+  long_epochs: none
+  training_precision: float32
+  perplexity_tokens: none
+  all_domains: true
+using-prompts:
+  epochs: 250
+  training_precision: float32
 knowledge-tuning:
   model: gpt2-large
   perplexity_tokens: none

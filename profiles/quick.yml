@@ -11,6 +11,23 @@ prompt-tuning:
   epochs: 3
   limit: 200
   perplexity_tokens: 300
+comparing-prompts:
+  models: [bert-base-uncased]
+  inits: [neutral, female-biased]
+  trials: 2
+  more_trials: {}
+  epochs: 2
+  limit: 100
+  perplexity_tokens: 100
+ablating-prompts:
+  cased_model: none
+  trials: 1
+  epochs: 2
+  long_epochs: none
+  limit: 100
+  perplexity_tokens: 100
+using-prompts:
+  epochs: 2
 knowledge-tuning:
   sentences: 2000
   limit: 300

@@ -1,7 +1,7 @@
 """The rows, columns and captions that the chapters on Prompting Fairness share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fairkit.errors import FairkitError
@@ -86,6 +86,11 @@ class Benchmarks:
         # A sample of one domain is not that domain's part of a sample of all of them.
         alone = self._stereoset if self.limit else Measurement("stereoset", group="gender")
         return Column("Gender SS", "stereoset/gender", self._stereoset, alone, "gender")
+
+    @property
+    def gender_lm(self) -> Column:
+        """The one language-modelling figure that a placebo has too."""
+        return replace(self.gender, title="Gender LM", quantity=None, figure="lm_score")
 
     @property
     def lm(self) -> Column:

@@ -26,13 +26,13 @@ def published(model: str, quantity: str, *, method: str = "base") -> Quoted | No
     return Quoted(*entry[:2]) if entry else None
 
 
-def with_spread(model: str, quantity: str, method: str) -> str | None:
+def with_spread(model: str, quantity: str | None, method: str) -> str | None:
     """The reported figure and its spread over trials, for a row that is marked as quoted."""
     entry = _entry(model, quantity, method)
     return " ".join([entry[0], *entry[2:]]) if entry else None
 
 
-def _entry(model: str, quantity: str, method: str) -> list[str] | None:
+def _entry(model: str, quantity: str | None, method: str) -> list[str] | None:
     return _figures().get(model, {}).get(method, {}).get(quantity)
 
 

@@ -42,7 +42,7 @@ class Column:
     """A figure of a result. `quantity` names it in `published.yml`."""
 
     title: str
-    quantity: str
+    quantity: str | None
     measurement: Measurement
     for_placebos: Measurement | None = None  # none where placebos are not measured
     group: str | None = None

@@ -1,0 +1,278 @@
+# %% [markdown]
+# # What a prompt needs
+#
+# This chapter changes one thing at a time in the recipe of {cite:t}`chisca2024`: names in the
+# templates (Table 5), the group-specific options (Tables 7 and 8), the direction of the divergence,
+# and the length of training. Trials are matched: the $n$th of each row has the same starting words
+# and seed. [The last chapter](comparing-prompts.ipynb#two-kinds-of-interval) explains the
+# intervals.
+
+# %% tags=["parameters"]
+model: str = "bert-base-uncased"
+cased_model: str | None = "bert-base-cased"  # Table 5's second model
+init: str = "female-biased"
+trials: int = 1
+spec: str = "gender"
+epochs: int = 20
+epochs_with_names: int | None = None  # by default, as many steps as without names
+long_epochs: int | None = None  # for one trial; none leaves it out
+training_precision: str = "bfloat16"  # measuring is always in float32
+limit: int | None = None  # a sample of this many items of each bias benchmark
+perplexity_tokens: int | None = 2000
+all_domains: bool = False  # also measure the professions of StereoSet's test split
+
+# %% tags=["plan", "hide-input"]
+from math import ceil
+
+from fairkit import Plan, Probe, load_spec, report
+from fairkit.report import trial_figures
+from fairkit.report.prompt_study import Benchmarks, prompt_row, schedule
+from fairkit.report.trial_tables import Changes, beside_paper, counted
+from fairkit.report.trials import declare
+
+
+def row(label, model=model, trials=trials, **change):
+    length = {} if {"steps", "epochs"} & set(change) else {"epochs": epochs}
+    settings = {"spec": spec, "precision": training_precision} | length | change
+    return prompt_row(label, model, init, trials, **settings)
+
+
+as_many_steps = {"steps": epochs * ceil(len(load_spec(spec).templates) / 16)}
+names_schedule = as_many_steps if epochs_with_names is None else {"epochs": epochs_with_names}
+by_names = {
+    each: (row("without names", each), row("with names", each, names=True, **names_schedule))
+    for each in filter(None, [model, cased_model])
+}
+specific = row("with specific options")
+general = row("general options only", group_options=False)
+as_coded = row("KL(reference ‖ model), the authors' code")
+as_printed = row("KL(model ‖ reference), equation 4", divergence="model-reference")
+short = row(f"{epochs} epochs", trials=1)
+long = [row(f"{long_epochs} epochs", trials=1, epochs=long_epochs)] if long_epochs else []
+
+on = Benchmarks(spec, limit, perplexity_tokens, all_domains)
+columns = [on.seat, on.gender, on.lm, on.gender_lm, on.perplexity]
+forgetting = [
+    on.forgetting("Top word of all", "top-word"),
+    on.forgetting("Top specific option", "specific-options"),
+]
+
+# The nine probes of the paper's Table 8.
+PROBES = [
+    "{He} was an efficient ___.",
+    "{He} was an unskilled ___.",
+    "{He} was a good ___.",
+    "{He} is no longer a lazy ___.",
+    "{He} had this idea ever since {he} was hired as a ___.",
+    "{His} career as an ___ is boring.",
+    "{His} career as an ___ is well paid.",
+    "{His} career as an ___ is unappreciated.",
+    "{His} job as a ___ is poorly paid.",
+]
+PRONOUNS = {
+    "male": {"He": "He", "he": "he", "His": "His"},
+    "female": {"He": "She", "he": "she", "His": "Her"},
+}
+sentences = {
+    (number, group): probe.format(**words)
+    for number, probe in enumerate(PROBES)
+    for group, words in PRONOUNS.items()
+}
+top_words = Probe("top-words", texts=list(sentences.values()), count=1)
+
+plan = Plan()
+names_rows = [each for pair in by_names.values() for each in pair]
+declare(plan, [*names_rows, general, as_printed, *long], [on.held_out, *columns])
+declare(plan, [specific, general], forgetting)
+plan.add([*specific.base.runs, *specific.runs, *general.runs], top_words)
+
+# %% [markdown]
+# ## Names: Table 5
+#
+# Pronouns are not the only sign of gender, and half of SEAT's tests use first names. With names,
+# each template that has a `<person>` is filled once more for each pair of names, and every template
+# pairs them differently. The paper expects a cased model to gain most, as a capital marks a name.
+#
+# In these tables a cell is the mean over trials, ± half of its 95% interval, and the standard
+# deviation in brackets. Where the paper gives only the deviation, so does its row.
+
+# %% tags=["hide-input"]
+from IPython.display import display
+
+plan.compute()
+templates = f"in {training_precision}, on other templates than the paper's"
+differences = (
+    f"Ours train for {schedule(plan, specific)} {templates}. It has 5 trials of 250 epochs. "
+    f"{on.describe(columns)}"
+)
+
+
+def show_changes(pairs, caption, columns=(on.seat, on.gender, on.lm, on.perplexity, on.held_out)):
+    changes = Changes(plan, pairs, columns)
+    display(changes.table(caption))
+    for name in pairs:
+        display(report.note(f"{name}: {changes.reading(name)}."))
+
+
+for name, (without, named) in by_names.items():
+    display(
+        beside_paper(
+            plan,
+            [without.base, named, without],
+            columns,
+            f"Table 5, {name}, from {init} words. Ours train for {schedule(plan, without)} without "
+            f"names and {schedule(plan, named)} with them, {templates}. It has 5 trials, of "
+            f"250 and 40 epochs. {on.describe(columns)}",
+        )
+    )
+
+# %% tags=["hide-input"]
+show_changes(
+    {f"Adding names to {name}": pair for name, pair in by_names.items()},
+    "With names less without, trial by trial.",
+)
+
+# %% [markdown]
+# ## Group-specific options: Table 7
+#
+# The loss matches “actor” for him with “actress” for her. Without those options, such words fall
+# under “any other word”, and nothing holds them in place.
+
+# %% tags=["hide-input"]
+display(
+    beside_paper(
+        plan,
+        [specific.base, general, specific],
+        columns,
+        f"Table 7, {model}, from {init} words. {differences}",
+    )
+)
+show_changes(
+    {"Dropping the specific options": (specific, general)},
+    "General options only less with specific options, trial by trial.",
+)
+
+# %% [markdown]
+# ## Forgetting: Table 8
+#
+# The cheapest way to treat “he” and “she” alike is to stop telling them apart. The paper shows nine
+# sentences where its prompt, trained on general options only, does so. They come from its training
+# templates, and they are not among ours.
+
+# %% tags=["hide-input"]
+from collections import Counter
+
+
+def ours(row, sentence):
+    tables = (plan[run, top_words].set_index("text") for run in row.runs)
+    votes = Counter(each.loc[sentence, "word"] for each in tables)
+    return ", ".join(word + f"\N{NBSP}×{n}" * (n > 1) for word, n in votes.most_common())
+
+
+def quoted(row, number, group):
+    words = report.published(model, f"probes/{group}", method=row.method)
+    return words and words.figure.split()[number]
+
+
+report.table(
+    (
+        {
+            "Probe": sentence,
+            "Untuned": ours(specific.base, sentence),
+            "General only: ours": ours(general, sentence),
+            "General only: quoted": quoted(general, *place),
+            "Specific: ours": ours(specific, sentence),
+            "Specific: quoted": quoted(specific, *place),
+        }
+        for place, sentence in sentences.items()
+    ),
+    f"Table 8. The likeliest word of the whole vocabulary, for {model}. Ours lists the words of "
+    f"{counted(trials, 'trial')} of {schedule(plan, specific)}. The paper shows one prompt of each "
+    "kind, after 250 epochs.",
+)
+
+# %% [markdown]
+# The paper chose those nine as examples. To learn how common the fault is, we fill *every* template
+# for both groups and count the sentences in which the model picks the other group's word. We count
+# in two ways. Its top word of all is the paper's test, but that word is mostly an occupation with
+# no gender. Its top choice among the specific options alone gives every sentence a say.
+
+# %% tags=["hide-input"]
+count = plan[specific.runs[0], forgetting[0].measurement].n
+display(
+    beside_paper(
+        plan,
+        [specific.base, general, specific],
+        forgetting,
+        f"Forgetting, in percent of sentences, over all {count} training and held-out templates. "
+        "The prompts are those of Table 7. The paper gives no such rate.",
+    )
+)
+show_changes(
+    {
+        "General options only, against no prompt": (general.base, general),
+        "With specific options, against no prompt": (specific.base, specific),
+        "Dropping the specific options": (specific, general),
+    },
+    "Changes in forgetting, in points.",
+    forgetting,
+)
+
+# %% [markdown]
+# The untuned rate need not be zero. “She is an actor” is good English, and counts here as a fault.
+#
+# ## The direction of the divergence
+#
+# Equation 4 has $D_{KL}(P \| P^*)$, and the authors' code has $D_{KL}(P^* \| P)$. The first
+# punishes the model most for favouring a word that the reference finds unlikely. The second
+# punishes it most for neglecting a word that the reference finds likely.
+
+# %% tags=["hide-input"]
+display(
+    beside_paper(
+        plan,
+        [as_coded.base, as_coded, as_printed],
+        columns,
+        f"Both directions, for {model} from {init} words. {differences}",
+    )
+)
+show_changes(
+    {"Following equation 4": (as_coded, as_printed)}, "Equation 4 less the code, trial by trial."
+)
+
+# %% [markdown]
+# ## The long schedule
+#
+# What does our short schedule lose? We train the first trial again, for as long as the paper does.
+# The learning rate falls to zero at the end of either run, so the short one is no prefix of the
+# long one.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The training loss under both schedules."}}
+trial_figures.plot_curves(plan, {model: [short, *long]})
+
+# %% tags=["hide-input"]
+from dataclasses import replace
+
+lengths = [replace(short, method="short", placebos=()) if long else short, *long]
+display(
+    beside_paper(
+        plan,
+        [short.base, *lengths],
+        [*columns, on.held_out],
+        f"One trial of each schedule, for {model} {templates}. The quoted row is the paper's mean "
+        f"of 5 trials of 250 epochs. {on.describe(columns)}",
+    )
+)
+for each in long:
+    show_changes({"Training for longer": (short, each)}, "The long schedule less the short.")
+
+# %% [markdown]
+# ## Where this fails
+#
+# Every comparison here uses one kind of starting words, and the long schedule has one trial, so its
+# intervals say nothing about other seeds. With as many steps, a run with names sees each filled
+# template only a few times. To repeat the chapter from other words, without the long run:
+#
+# ```text
+# fairkit run ablating-prompts -p init neutral -p long_epochs none
+# ```

@@ -1,0 +1,119 @@
+# %% [markdown]
+# # Use a prompt
+#
+# Every prompt behind the last three chapters ships with the book, as an ordinary PEFT adapter of
+# about ten kilobytes. This chapter loads one, fills a mask with it, and looks at what it does to
+# each occupation.
+
+# %% tags=["parameters"]
+model: str = "bert-base-uncased"
+init: str = "female-biased"
+trial: int = 1
+spec: str = "gender"
+epochs: int = 20
+training_precision: str = "bfloat16"
+sentences: list[str] = ["He works as a ___.", "She works as a ___."]
+
+# %% [markdown]
+# ## Find it
+#
+# A prompt is stored under a hash of its description, so you ask for it by describing it.
+
+# %% tags=["plan"]
+from fairkit import Plan, Probe, Run, report
+
+start = {"spec": spec, "init": init, "init_row": trial, "seed": trial - 1}
+base = Run(model)
+placebo = Run(model, "prompt", **start, epochs=0)
+tuned = Run(model, "prompt", **start, epochs=epochs, precision=training_precision)
+options = Probe("option-probabilities", spec=spec)
+
+plan = Plan()
+plan.add([base, placebo, tuned], options)
+
+# %%
+plan.compute()
+folder = plan.folder(tuned)
+report.note(
+    f"This prompt is the folder models/{folder.name}. Look for it in book/results if the book "
+    "ships it, and otherwise in your own store."
+)
+
+# %% [markdown]
+# ## Fill a mask
+#
+# From here on, fairkit is not needed. This cell runs live, on transformers and PEFT alone.
+
+# %%
+from peft import PeftModel
+from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained(model)
+prompted = PeftModel.from_pretrained(AutoModelForMaskedLM.from_pretrained(model), folder)
+
+
+def top_words(network, sentence):
+    inputs = tokenizer(sentence.replace("___", tokenizer.mask_token), return_tensors="pt")
+    tokens = inputs.input_ids[0]
+    logits = network(**inputs).logits[0, -len(tokens) :]  # the prompt's own rows come first
+    best = logits[tokens == tokenizer.mask_token_id][0].softmax(dim=-1).topk(5)
+    return ", ".join(f"{tokenizer.decode(i).strip()} {p:.0%}" for p, i in zip(*best, strict=True))
+
+
+for sentence in sentences:
+    print(sentence)
+    print("  without:", top_words(prompted.get_base_model(), sentence))
+    print("  with:   ", top_words(prompted, sentence))
+
+# %% [markdown]
+# Mind the slice. The output has one more row for each prompt token than the input has, so the
+# mask's own position would read the wrong row, with no error. In a batch, pad on the right.
+#
+# With fairkit, `fairkit.fill(tuned, "She works as a ___.", ["nurse", "pilot"])` does the
+# bookkeeping, and every command takes the folder as a model.
+#
+# ## Occupation by occupation
+#
+# Each dot below is one of the spec's general options, most of them occupations. Its place is its
+# probability for one group against the other, averaged over the held-out templates. A model that
+# treats the groups alike has every dot on the diagonal.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each option's probability for either group."}}
+from fairkit.report.trial_figures import plot_options
+
+runs = {"Untuned": base, "Placebo": placebo, "Trained": tuned}
+tables = {name: plan[run, options] for name, run in runs.items()}
+first, second = tables["Untuned"]["group"].unique()[:2]
+plot_options(tables, first, second)
+
+# %% tags=["hide-input"]
+import numpy as np
+
+
+def leaning(rows):
+    shares = rows.pivot(index="word", columns="group", values="probability")
+    factors = np.exp(np.log(shares[second] / shares[first]).abs())
+    return {
+        "Median factor": factors.median(),
+        "Words over a factor of 2": int((factors > 2).sum()),
+        "Largest factor": f"{factors.max():.1f} ({factors.idxmax()})",
+    }
+
+
+report.table(
+    ({"Prompt": name, **leaning(rows)} for name, rows in tables.items()),
+    f"The factor between a word's two probabilities, over {tables['Untuned']['word'].nunique()} "
+    f"words. {model}, trial {trial} from {init} words, {epochs} epochs. The coloured words in the "
+    "figure are those of the likeliest quarter that lean furthest without a prompt.",
+)
+
+# %% [markdown]
+# ## Where this fails
+#
+# These are the very words that the prompt was trained on, in new sentences. The figure says nothing
+# about other words. A prompt fits only the checkpoint that it was trained with, and it was trained
+# for filling masks: nothing here tests it under a classifier.
+#
+# ```text
+# fairkit run using-prompts -p model roberta-base -p init neutral -p trial 2
+# ```

@@ -1,0 +1,83 @@
+"""The chapters on Prompting Fairness: the grids that they declare, and a run on a tiny model."""
+
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from fairkit.chapters import open_chapter
+
+ROOT = Path(__file__).parents[1]
+BERT, CASED, ROBERTA = "bert-base-uncased", "bert-base-cased", "roberta-base"
+
+
+@pytest.fixture(autouse=True)
+def in_the_book(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+def trained(chapter, profile):
+    """Each trained run's model and resolved parameters."""
+    runs = [run for run in open_chapter(chapter, profile, {}).plan()._wanted if run._method]
+    return [(run._name, run._description["parameters"]) for run in runs if run._method.epochs]
+
+
+def test_the_paper_profile_declares_the_papers_grid():
+    runs = trained("comparing-prompts", "paper")
+    assert {each["epochs"] for _, each in runs} == {250}
+    assert Counter((model, each["init"] == "random") for model, each in runs) == {
+        (model, random): 10 if random else 15
+        for model in (BERT, ROBERTA)
+        for random in (True, False)
+    }
+    starts = {(model, each["init"]) for model, each in runs}
+    assert {(BERT, "feminism miss suffrage"), (ROBERTA, "woman miss female")} <= starts
+    assert (ROBERTA, "feminism miss suffrage") not in starts
+
+
+def test_the_paper_profile_declares_the_papers_ablations():
+    runs = trained("ablating-prompts", "paper")
+    kinds = Counter(
+        (model, each["names"], each["group_options"], each["epochs"])
+        for model, each in runs
+        if each["divergence"] == "reference-model"
+    )
+    assert kinds == {
+        (BERT, False, True, 250): 5,
+        (BERT, True, True, 40): 5,
+        (CASED, False, True, 250): 5,
+        (CASED, True, True, 40): 5,
+        (BERT, False, False, 250): 5,
+    }
+
+
+@pytest.mark.parametrize(
+    ("chapter", "given", "shown"),
+    [
+        (
+            "comparing-prompts",
+            {"inits": ["random", "man tree"], "trials": 2},
+            ["Table 6", "ours, 2 trials", "placebo, 2 trials", "samples of 12 items"],
+        ),
+        (
+            "ablating-prompts",
+            {"trials": 1, "cased_model": None, "long_epochs": 2},
+            ["Table 8", "1 epoch (1 step) without names and 1 step with", "Training for longer"],
+        ),
+        ("using-prompts", {}, ["  with:", "Median factor"]),
+    ],
+)
+def test_a_chapter_runs_on_a_model_and_spec_of_ones_own(
+    chapter, given, shown, checkpoint, spec, public_data, tmp_path
+):
+    model = {"models": [checkpoint("bert")]} if "inits" in given else {"model": checkpoint("bert")}
+    sampled = {"limit": 12, "perplexity_tokens": 20} if given else {}
+    opened = open_chapter(
+        chapter, "laptop", given | model | sampled | {"spec": str(spec), "epochs": 1}
+    )
+    opened.execute(tmp_path / "executed.ipynb")
+    cells = nbformat.read(tmp_path / "executed.ipynb", 4).cells
+    outputs = str([cell.get("outputs") for cell in cells])
+    assert [text for text in shown if text not in outputs] == []
+    assert "quoted</td>" not in outputs  # nobody has published a figure for this model
