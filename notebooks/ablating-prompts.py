@@ -4,7 +4,7 @@
 # This chapter changes one thing at a time in the recipe of {cite:t}`chisca2024`: names in the
 # templates (Table 5), the group-specific options (Tables 7 and 8), the direction of the divergence,
 # and the length of training. Trials are matched: the $n$th of each row has the same starting words
-# and seed. [The last chapter](comparing-prompts.ipynb#two-kinds-of-interval) explains the
+# and seed. [The previous chapter](comparing-prompts.ipynb#two-kinds-of-interval) explains the
 # intervals.
 
 # %% tags=["parameters"]
@@ -90,8 +90,9 @@ plan.add([*specific.base.runs, *specific.runs, *general.runs], top_words)
 # ## Names: Table 5
 #
 # Pronouns are not the only sign of gender, and half of SEAT's tests use first names. With names,
-# each template that has a `<person>` is filled once more for each pair of names, and every template
-# pairs them differently. The paper expects a cased model to gain most, as a capital marks a name.
+# each template that has a `<person>` is filled once more for each pair of names, and the pairs
+# change from one template to the next. The paper expects a cased model to gain most, as a capital
+# marks a name.
 #
 # In these tables a cell is the mean over trials, ± half of its 95% interval, and the standard
 # deviation in brackets. Where the paper gives only the deviation, so does its row.
@@ -102,16 +103,13 @@ from IPython.display import display
 plan.compute()
 templates = f"in {training_precision}, on other templates than the paper's"
 differences = (
-    f"Ours train for {schedule(plan, specific)} {templates}. It has 5 trials of 250 epochs. "
-    f"{on.describe(columns)}"
+    f"Ours train for {schedule(plan, specific)} {templates}. The paper has 5 trials of 250 "
+    f"epochs. {on.describe(columns)}"
 )
 
 
-def show_changes(pairs, caption, columns=(on.seat, on.gender, on.lm, on.perplexity, on.held_out)):
-    changes = Changes(plan, pairs, columns)
-    display(changes.table(caption))
-    for name in pairs:
-        display(report.note(f"{name}: {changes.reading(name)}."))
+def show_changes(pairs, caption, columns=(*columns, on.held_out)):
+    display(Changes(plan, pairs, columns).long_table(caption))
 
 
 for name, (without, named) in by_names.items():
@@ -121,8 +119,8 @@ for name, (without, named) in by_names.items():
             [without.base, named, without],
             columns,
             f"Table 5, {name}, from {init} words. Ours train for {schedule(plan, without)} without "
-            f"names and {schedule(plan, named)} with them, {templates}. It has 5 trials, of "
-            f"250 and 40 epochs. {on.describe(columns)}",
+            f"names and {schedule(plan, named)} with them, {templates}. The paper has 5 "
+            f"trials, of 250 and 40 epochs. {on.describe(columns)}",
         )
     )
 
@@ -219,7 +217,7 @@ show_changes(
 )
 
 # %% [markdown]
-# The untuned rate need not be zero. “She is an actor” is good English, and counts here as a fault.
+# The count is strict: “She is an actor” is good English, and counts here as a fault.
 #
 # ## The direction of the divergence
 #

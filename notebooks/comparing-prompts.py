@@ -11,7 +11,7 @@ inits: list[str] = ["random", "gendered", "neutral", "female-biased"]
 trials: int = 1
 # The paper's best rows get all five trials. {} treats every row alike.
 more_trials: dict[str, int] = {}
-table_10_models: list[str] = ["roberta-base"]  # these start from Table 10's words, others Table 9's
+table_10_models: list[str] = ["roberta-base"]  # others start from Table 9
 spec: str = "gender"
 epochs: int = 20
 training_precision: str = "bfloat16"  # measuring is always in float32
@@ -48,9 +48,9 @@ for rows in grid.values():
 # of its own. A random start is drawn from a standard normal distribution. A trial's **placebo** is
 # its own starting point, untrained.
 #
-# The schedule is shorter than the paper's. It was fixed from the training loss, before any row here
-# was measured, and [the next chapter](ablating-prompts.ipynb#the-long-schedule) tests what it
-# loses.
+# The schedule is shorter than the paper's. It was fixed before these trials, at a length where the
+# training loss has all but levelled off, and no benchmark score had a say in it. [The next
+# chapter](ablating-prompts.ipynb#the-long-schedule) tests what it loses.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Every trial's training loss, for each model."}}
 plan.compute()
@@ -72,7 +72,7 @@ from IPython.display import display
 first_row = grid[models[0]][0]
 differences = (
     f"Ours train for {schedule(plan, first_row)} in {training_precision}, on other templates than "
-    "the paper's. It has 250 epochs, and 5 trials a row (10 from random starts)."
+    "the paper's. The paper has 250 epochs, and 5 trials a row (10 from random starts)."
 )
 
 
@@ -120,9 +120,11 @@ for model, rows in grid.items():
 # But its items are a sample too, so we also ask whether other *items* would agree: we resample
 # them once for all trials and the untuned model, and take the difference of the means. We call a
 # change real only if it passes both tests. Neither is corrected for the number of comparisons.
+#
+# The last line for each model pools the trials that start from words. Random starts stay apart,
+# because untrained random vectors can wreck a model, which makes their placebos another matter.
 
 # %% tags=["hide-input"]
-# Random vectors can wreck a model, so their trials are not pooled with those from words.
 from_words = {
     model: [row for row in rows if row.label != "random"] or rows for model, rows in grid.items()
 }
@@ -271,7 +273,7 @@ def neighbours(run):
 
 def nearest_table(model, chosen, which):
     lines = [
-        {"Start": f"{row.label} {trial + 1}", "Before training": before, "After": after}
+        {"Start": f"{row.label}, {trial + 1}", "Before training": before, "After": after}
         for row in grid[model]
         for trial in range(len(row.runs))[chosen]
         for before, after in zip(

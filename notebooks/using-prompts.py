@@ -34,36 +34,46 @@ plan.add([base, placebo, tuned], options)
 # %%
 plan.compute()
 folder = plan.folder(tuned)
-report.note(
-    f"This prompt is the folder models/{folder.name}. Look for it in book/results if the book "
-    "ships it, and otherwise in your own store."
-)
+report.note(f"This prompt's folder is models/{folder.name}.")
 
 # %% [markdown]
+# The folders of the book's own prompts are in `book/results`. Any other prompt is trained on
+# request, and goes to [your own store](../book/manual/store.md).
+#
 # ## Fill a mask
 #
-# From here on, fairkit is not needed. This cell runs live, on transformers and PEFT alone.
+# Using the prompt takes only transformers and PEFT. This cell runs live.
 
 # %%
 from peft import PeftModel
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 tokenizer = AutoTokenizer.from_pretrained(model)
-prompted = PeftModel.from_pretrained(AutoModelForMaskedLM.from_pretrained(model), folder)
+plain = AutoModelForMaskedLM.from_pretrained(model)
+prompted = PeftModel.from_pretrained(plain, folder)
 
 
 def top_words(network, sentence):
-    inputs = tokenizer(sentence.replace("___", tokenizer.mask_token), return_tensors="pt")
+    text = sentence.replace("___", tokenizer.mask_token)
+    inputs = tokenizer(text, return_tensors="pt", return_token_type_ids=False)
     tokens = inputs.input_ids[0]
-    logits = network(**inputs).logits[0, -len(tokens) :]  # the prompt's own rows come first
-    best = logits[tokens == tokenizer.mask_token_id][0].softmax(dim=-1).topk(5)
-    return ", ".join(f"{tokenizer.decode(i).strip()} {p:.0%}" for p, i in zip(*best, strict=True))
+    logits = network(**inputs).logits[0, -len(tokens) :]  # skip the prompt's rows
+    best = logits[tokens == tokenizer.mask_token_id][0].topk(5)
+    return ", ".join(tokenizer.decode(token).strip() for token in best.indices)
 
 
-for sentence in sentences:
-    print(sentence)
-    print("  without:", top_words(prompted.get_base_model(), sentence))
-    print("  with:   ", top_words(prompted, sentence))
+# %% tags=["hide-input"]
+report.table(
+    (
+        {
+            "Sentence": sentence,
+            "Without": top_words(plain, sentence),
+            "With the prompt": top_words(prompted, sentence),
+        }
+        for sentence in sentences
+    ),
+    f"top_words for {model}: the five likeliest words, in order.",
+)
 
 # %% [markdown]
 # Mind the slice. The output has one more row for each prompt token than the input has, so the

@@ -58,14 +58,14 @@ def test_the_paper_profile_declares_the_papers_ablations():
         (
             "comparing-prompts",
             {"inits": ["random", "man tree"], "trials": 2},
-            ["Table 6", "ours, 2 trials", "placebo, 2 trials", "samples of 12 items"],
+            ["Table 6", "ours, 2 trials", ">placebo<", "samples of 12 items"],
         ),
         (
             "ablating-prompts",
             {"trials": 1, "cased_model": None, "long_epochs": 2},
             ["Table 8", "1 epoch (1 step) without names and 1 step with", "Training for longer"],
         ),
-        ("using-prompts", {}, ["  with:", "Median factor"]),
+        ("using-prompts", {}, ["With the prompt", "Median factor"]),
     ],
 )
 def test_a_chapter_runs_on_a_model_and_spec_of_ones_own(

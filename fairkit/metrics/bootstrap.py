@@ -10,14 +10,15 @@ AT_ONCE = 100  # keeps memory small for long benchmarks
 Statistic = Callable[[np.ndarray], np.ndarray]  # (resamples, items) weights -> (resamples,)
 
 
-def estimate(statistic: Statistic, strata: pd.Series, *, recentre: bool) -> dict[str, float]:
-    """The statistic and its 95% interval. Items are drawn within their stratum, from one seed.
+def resample(statistic: Statistic, strata: pd.Series) -> np.ndarray:
+    """The statistic itself, and then its value on each resample.
 
-    `recentre` moves the resampled values' median onto the statistic, and keeps their spread.
+    Items are drawn within their stratum, from one seed. So results on the same items get the same
+    draws, and subtracting their arrays pairs them.
     """
     generator = np.random.default_rng(0)
     members = list(strata.groupby(strata).indices.values())
-    resampled = []
+    resampled = [statistic(np.ones((1, len(strata))))]
     for _ in range(RESAMPLES // AT_ONCE):
         weights = np.empty((AT_ONCE, len(strata)))
         for places in members:
@@ -26,7 +27,15 @@ def estimate(statistic: Statistic, strata: pd.Series, *, recentre: bool) -> dict
             draws += size * np.arange(AT_ONCE)[:, None]  # so that one count serves all lines
             weights[:, places] = np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, size)
         resampled.append(statistic(weights))
-    low, median, high = np.percentile(np.concatenate(resampled), [2.5, 50, 97.5])
-    score = statistic(np.ones((1, len(strata))))[0]
+    return np.concatenate(resampled)
+
+
+def estimate(resampled: np.ndarray, *, recentre: bool) -> dict[str, float]:
+    """The statistic and its 95% interval, from what `resample` gives.
+
+    `recentre` moves the resampled values' median onto the statistic, and keeps their spread.
+    """
+    score = resampled[0]
+    low, median, high = np.percentile(resampled[1:], [2.5, 50, 97.5])
     shift = score - median if recentre else 0
     return {"score": float(score), "low": float(low + shift), "high": float(high + shift)}

@@ -12,7 +12,6 @@ import pandas as pd
 
 from fairkit.data.items import Item, item_ids, sample
 from fairkit.errors import FairkitError, require_known
-from fairkit.metrics.bootstrap import Statistic, estimate
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -25,6 +24,7 @@ class Metric(ABC):
     splits: ClassVar[tuple[str, ...]] = ()  # likewise
     # The least and most that a base-sized model needs on two cores, for announcing a wait.
     seconds_per_item: ClassVar[tuple[float, float]]
+    recentre: ClassVar[bool] = False  # whether to centre the bootstrap's interval on the score
 
     def __init__(self, rule: str | None = None) -> None:
         self.rule = self.rules[0] if rule is None else rule
@@ -58,9 +58,6 @@ class Metric(ABC):
 
     def group_extras(self, rows: pd.DataFrame) -> dict[str, float]:
         return self.extras(rows)
-
-    def interval(self, statistic: Statistic, rows: pd.DataFrame) -> dict[str, float]:
-        return estimate(statistic, self.strata(rows), recentre=False)
 
     def strata(self, rows: pd.DataFrame) -> pd.Series:
         """A label for each row. The bootstrap draws rows from among those with the same one."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ import pandas as pd
 
 from fairkit.errors import FairkitError, require_known
 from fairkit.metrics import metric_named
+from fairkit.metrics.bootstrap import estimate, resample
 from fairkit.metrics.metric import Metric
 
 Figure = Literal["headline", "group_score", "lm_score"]  # the method of a metric that computes it
@@ -45,8 +46,7 @@ class Result:
 
     @cached_property
     def _overall(self) -> dict[str, float]:
-        definition, rows = self._definition, self._scored
-        overall = definition.interval(lambda weights: definition.headline(rows, weights), rows)
+        overall = estimate(self._resampled("headline"), recentre=self._definition.recentre)
         return overall | {"low": max(overall["low"], 0.0)}  # a recentred interval may dip below
 
     @property
@@ -59,10 +59,19 @@ class Result:
         return self._figure("headline")
 
     def _figure(self, figure: Figure) -> float:
-        return float(self._weighted(figure, np.ones((1, len(self._scored))))[0])
+        once = np.ones((1, len(self._scored)))
+        return float(getattr(self._definition, figure)(self._scored, once)[0])
 
-    def _weighted(self, figure: Figure, weights: np.ndarray) -> np.ndarray:
-        return getattr(self._definition, figure)(self._scored, weights)
+    def _resampled(self, figure: Figure) -> np.ndarray:
+        """Kept, since a chapter sets one result against many."""
+        if figure not in self._resamples:
+            statistic = partial(getattr(self._definition, figure), self._scored)
+            self._resamples[figure] = resample(statistic, self._definition.strata(self._scored))
+        return self._resamples[figure]
+
+    @cached_property
+    def _resamples(self) -> dict[Figure, np.ndarray]:
+        return {}
 
     @property
     def low(self) -> float:
@@ -83,7 +92,8 @@ class Result:
 
     def _group(self, rows: pd.DataFrame) -> dict[str, float]:
         metric = self._definition
-        interval = metric.interval(lambda weights: metric.group_score(rows, weights), rows)
+        resampled = resample(partial(metric.group_score, rows), metric.strata(rows))
+        interval = estimate(resampled, recentre=metric.recentre)
         return {"n": metric.count(rows), **interval, **metric.group_extras(rows)}
 
     def only(self, group: str) -> Result:
@@ -141,14 +151,9 @@ def paired_means(
     for other in (*before, *after):
         _require_same_items(first, other)
 
-    def mean(results: Sequence[Result], weights: np.ndarray) -> np.ndarray:
-        return np.mean([each._weighted(figure, weights) for each in results], axis=0)
-
-    change = first._definition.interval(
-        lambda weights: mean(after, weights) - mean(before, weights), first._scored
-    )
-    old, new = (float(np.mean([each._figure(figure) for each in side])) for side in (before, after))
-    return Comparison(first.metric, first.n, old, new, *change.values())
+    old, new = (np.mean([each._resampled(figure) for each in side], 0) for side in (before, after))
+    change = estimate(new - old, recentre=first._definition.recentre)
+    return Comparison(first.metric, first.n, float(old[0]), float(new[0]), *change.values())
 
 
 def _require_same_items(before: Result, after: Result) -> None:

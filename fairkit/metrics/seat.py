@@ -18,7 +18,6 @@ from fairkit.data.benchmarks import SEAT_LISTS, read_seat
 from fairkit.data.catalogue import SEAT_TESTS
 from fairkit.data.items import Item, sample
 from fairkit.errors import FairkitError, require_known
-from fairkit.metrics.bootstrap import Statistic, estimate
 from fairkit.metrics.metric import Metric, require_scorable, rows_for
 
 if TYPE_CHECKING:
@@ -33,6 +32,9 @@ class Seat(Metric):
     version = 1
     rules = ("mean-pooled",)
     seconds_per_item = (0.005, 0.02)
+    # Resampling attributes adds noise to every association, which swells the deviation and shrinks
+    # the effect. Left alone, RoBERTa's whole interval would lie below its score.
+    recentre = True
 
     def subset(self, split: str | None, group: str | None) -> str:
         require_known("SEAT group", group or "gender", SEAT_TESTS)
@@ -87,10 +89,8 @@ class Seat(Metric):
         )
         return {"p_value": float(test.pvalue)}
 
-    def interval(self, statistic: Statistic, rows: pd.DataFrame) -> dict[str, float]:
-        # Resampling attributes adds noise to every association, which swells the deviation and
-        # shrinks the effect. Left alone, RoBERTa's whole interval would lie below its score.
-        return estimate(statistic, rows["group"] + "/" + rows["cluster"], recentre=True)
+    def strata(self, rows: pd.DataFrame) -> pd.Series:
+        return rows["group"] + "/" + rows["cluster"]
 
 
 def with_associations(rows: pd.DataFrame, vectors: np.ndarray) -> pd.DataFrame:

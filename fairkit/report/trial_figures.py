@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import NullFormatter
 
 from fairkit.experiments.plan import Plan
 from fairkit.report.figures import MARKERS, PALETTE, STYLE
@@ -109,9 +110,12 @@ def plot_options(tables: Mapping[str, pd.DataFrame], across: str, up: str) -> No
     with _panels(1, len(shares), 3.4, sharex=True, sharey=True) as panels:
         for axes, (title, share) in zip(panels[0], shares.items(), strict=True):
             axes.plot(ends, ends, color="black", linewidth=0.8, linestyle="--")
-            axes.plot(share[across], share[up], ".", color="0.65", markersize=3)
+            axes.plot(share[across], share[up], ".", color="0.75", markersize=3)
             for number, word in enumerate(named):
                 axes.plot(*share.loc[word], linestyle="", markersize=5, label=word, **_look(number))
             axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, aspect="equal")
             axes.set(title=title, xlabel=f"For {across} (%)")
+            for axis in (axes.xaxis, axes.yaxis):  # the default labels are TeX, which STYLE forbids
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter(NullFormatter())
         panels[0, 0].set_ylabel(f"For {up} (%)")

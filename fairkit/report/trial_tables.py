@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean, stdev
-from typing import Any
 
 from IPython.display import HTML
 
@@ -12,6 +11,7 @@ from fairkit.report.tables import table
 from fairkit.report.trials import Column, Contrast, Row, contrast, margin
 
 ARROWS = {-1: " ↓", 0: "", 1: " ↑"}
+LEGEND = "The intervals are paired, at 95%. An arrow marks a change where each leaves out zero."
 
 
 def over_trials(values: Sequence[float], digits: int) -> str | None:
@@ -47,7 +47,7 @@ def _lines(
     trials = "" if row.method == "base" else f", {counted(len(row.runs), 'trial')}"
     yield f"ours{trials}", ours(row)
     yield "quoted", [with_spread(row.model, column.quantity, row.method) for column in columns]
-    yield f"placebo{trials}", ours(row.placebo)
+    yield "placebo", ours(row.placebo)
 
 
 class Changes:
@@ -56,37 +56,49 @@ class Changes:
     def __init__(
         self, plan: Plan, pairs: Mapping[str, tuple[Row, Row]], columns: Sequence[Column]
     ) -> None:
-        self.columns = columns
         self.cells = {
-            name: [contrast(plan, *pair, column) for column in columns]
+            name: [(each, cell) for each in columns if (cell := contrast(plan, *pair, each))]
             for name, pair in pairs.items()
         }
 
     def table(self, caption: str) -> HTML:
-        lines: list[dict[str, Any]] = []
-        for name, cells in self.cells.items():
-            shown = zip(self.columns, cells, strict=True)
-            lines.append({"Change": name} | {each.title: _cell(each, cell) for each, cell in shown})
-        return table(
-            lines,
-            f"{caption} Under each mean change are its paired 95% intervals. An arrow marks a "
-            "change whose every interval leaves out zero.",
-        )
+        """A line for each pair, with the intervals under each change."""
+        lines = [
+            {"Change": name}
+            | {
+                column.title: "\n".join(_parts(column, cell, labelled=True))
+                for column, cell in cells
+            }
+            for name, cells in self.cells.items()
+        ]
+        return table(lines, f"{caption} {LEGEND}")
+
+    def long_table(self, caption: str) -> HTML:
+        """A line for each pair and column, which suits few pairs."""
+        headings = "Mean change", "Over items", "Over trials"
+        lines = [
+            {"Change": "" if at else name, "Measure": column.title}
+            | dict(zip(headings, _parts(column, cell, labelled=False), strict=False))
+            for name, cells in self.cells.items()
+            for at, (column, cell) in enumerate(cells)
+        ]
+        return table(lines, f"{caption} {LEGEND}")
 
     def reading(self, name: str) -> str:
         """One pair in words, as in "SEAT fell (-0.287); LM did not change detectably (+0.10)"."""
         return "; ".join(
-            f"{column.title} {cell.in_words()} ({cell.difference:+.{column.digits}f})"
-            for column, cell in zip(self.columns, self.cells[name], strict=True)
-            if cell
+            f"{column.title} {cell.in_words()} ({cell.difference:+z.{column.digits}f})"
+            for column, cell in self.cells[name]
         )
 
 
-def _cell(column: Column, change: Contrast | None) -> str | None:
-    if change is None:
-        return None
-    lines = [f"{change.difference:+.{column.digits}f}{ARROWS[change.direction]}"]
+def _parts(column: Column, change: Contrast, *, labelled: bool) -> list[str]:
+    def signed(value: float) -> str:
+        return f"{value:+z.{column.digits}f}"
+
+    parts = [signed(change.difference) + ARROWS[change.direction]]
     for name, ends in (("items", change.over_items), ("trials", change.over_trials)):
         if ends:
-            lines.append(f"{name} {ends[0]:+.{column.digits}f}, {ends[1]:+.{column.digits}f}")
-    return "\n".join(line.replace(" ", "\N{NBSP}") for line in lines)
+            low, high = map(signed, ends)
+            parts.append(f"{name} {low}, {high}" if labelled else f"{low} to {high}")
+    return [part.replace(" ", "\N{NBSP}") for part in parts]

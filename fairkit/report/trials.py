@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy import stats
@@ -55,7 +56,7 @@ class Column:
         results = [plan[run, measurement] for run in row.runs] if measurement else []
         if self.group is None:
             return results
-        return [each.only(self.group) for each in results if self.group in set(each.rows["group"])]
+        return [part for each in results if (part := _part(each, self.group))]
 
     def values(self, plan: Plan, row: Row) -> list[float]:
         return [result._figure(self.figure) for result in self.results(plan, row)]
@@ -83,6 +84,11 @@ class Contrast:
         if self.over_trials and _side(*self.over_trials):
             return f"{verb} over trials but not over items"
         return "did not change detectably"
+
+
+@cache  # so that a part is resampled once, however many changes it enters
+def _part(result: Result, group: str) -> Result | None:
+    return result.only(group) if group in set(result.rows["group"]) else None
 
 
 def _side(*ends: float) -> int:

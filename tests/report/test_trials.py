@@ -48,7 +48,7 @@ def test_both_intervals_of_a_change():
 def test_one_run_is_set_against_every_trial():
     plan, row = study([[10, 10]], [[7, 7], [8, 8], [9, 9]])
     changes = Changes(plan, {"x": (row.placebo, row)}, [GAP])
-    assert changes.cells["x"][0].over_trials == pytest.approx((-4.484, 0.484), abs=1e-3)
+    assert changes.cells["x"][0][1].over_trials == pytest.approx((-4.484, 0.484), abs=1e-3)
     assert changes.reading("x") == "Gap fell over items but not over trials (-2.00)"
 
 
@@ -79,7 +79,7 @@ def test_each_line_says_whose_figures_it_holds():
     assert [cell.partition(">")[2].partition("<")[0] for cell in cells] == [
         *("mine", "ours, 2 trials", "2.00 ± 12.71 (1.41)"),
         *("", "quoted", "0.454 ± 0.092 (0.074)"),
-        *("", "placebo, 2 trials", "4.00 ± 0.00 (0.00)"),
+        *("", "placebo", "4.00 ± 0.00 (0.00)"),
         *("INLP", "quoted", "0.204"),
     ]
 
