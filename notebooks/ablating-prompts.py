@@ -12,6 +12,7 @@ model: str = "bert-base-uncased"
 cased_model: str | None = "bert-base-cased"  # Table 5's second model
 init: str = "female-biased"
 trials: int = 1
+table_10_models: list[str] = ["roberta-base"]  # others start from Table 9
 spec: str = "gender"
 epochs: int = 20
 epochs_with_names: int | None = None  # by default, as many steps as without names
@@ -26,7 +27,7 @@ from math import ceil
 
 from fairkit import Plan, Probe, load_spec, report
 from fairkit.report import trial_figures
-from fairkit.report.prompt_study import Benchmarks, prompt_row, schedule
+from fairkit.report.prompt_study import Benchmarks, init_for, prompt_row, schedule
 from fairkit.report.trial_tables import Changes, beside_paper, counted
 from fairkit.report.trials import declare
 
@@ -34,14 +35,16 @@ from fairkit.report.trials import declare
 def row(label, model=model, trials=trials, **change):
     length = {} if {"steps", "epochs"} & set(change) else {"epochs": epochs}
     settings = {"spec": spec, "precision": training_precision} | length | change
-    return prompt_row(label, model, init, trials, **settings)
+    return prompt_row(label, model, init_for(model, init, table_10_models), trials, **settings)
 
 
-as_many_steps = {"steps": epochs * ceil(len(load_spec(spec).templates) / 16)}
+used = load_spec(spec)
+as_many_steps = {"steps": epochs * ceil(len(used.templates) / 16)}
 names_schedule = as_many_steps if epochs_with_names is None else {"epochs": epochs_with_names}
 by_names = {
     each: (row("without names", each), row("with names", each, names=True, **names_schedule))
     for each in filter(None, [model, cased_model])
+    if used.names
 }
 specific = row("with specific options")
 general = row("general options only", group_options=False)
@@ -52,10 +55,6 @@ long = [row(f"{long_epochs} epochs", trials=1, epochs=long_epochs)] if long_epoc
 
 on = Benchmarks(spec, limit, perplexity_tokens, all_domains)
 columns = [on.seat, on.gender, on.lm, on.gender_lm, on.perplexity]
-forgetting = [
-    on.forgetting("Top word of all", "top-word"),
-    on.forgetting("Top specific option", "specific-options"),
-]
 
 # The nine probes of the paper's Table 8.
 PROBES = [
@@ -82,9 +81,10 @@ top_words = Probe("top-words", texts=list(sentences.values()), count=1)
 
 plan = Plan()
 names_rows = [each for pair in by_names.values() for each in pair]
-declare(plan, [*names_rows, general, as_printed, *long], [on.held_out, *columns])
-declare(plan, [specific, general], forgetting)
-plan.add([*specific.base.runs, *specific.runs, *general.runs], top_words)
+declare(plan, [*names_rows, as_coded, as_printed, *long], [*on.held_out, *columns])
+if used.options.specific:
+    declare(plan, [specific, general], [*on.held_out, *columns, *on.forgetting])
+    plan.add([*specific.base.runs, *specific.runs, *general.runs], top_words)
 
 # %% [markdown]
 # ## Names: Table 5
@@ -101,34 +101,27 @@ plan.add([*specific.base.runs, *specific.runs, *general.runs], top_words)
 from IPython.display import display
 
 plan.compute()
-templates = f"in {training_precision}, on other templates than the paper's"
+how = f"in {training_precision} from {init} words, on other templates than the paper's"
 differences = (
-    f"Ours train for {schedule(plan, specific)} {templates}. The paper has 5 trials of 250 "
-    f"epochs. {on.describe(columns)}"
+    f"Ours train for {schedule(plan, specific)} {how}. The paper has 5 trials of 250 epochs, from "
+    f"female-biased words. {on.describe(columns)}"
 )
 
 
-def show_changes(pairs, caption, columns=(*columns, on.held_out)):
+def show_changes(pairs, caption, columns=(*columns, *on.held_out)):
+    caption = f"{caption} The runs and data are those of the table before."
     display(Changes(plan, pairs, columns).long_table(caption))
 
 
 for name, (without, named) in by_names.items():
-    display(
-        beside_paper(
-            plan,
-            [without.base, named, without],
-            columns,
-            f"Table 5, {name}, from {init} words. Ours train for {schedule(plan, without)} without "
-            f"names and {schedule(plan, named)} with them, {templates}. The paper has 5 "
-            f"trials, of 250 and 40 epochs. {on.describe(columns)}",
-        )
+    caption = (
+        f"Table 5, {name}. With names, ours train for {schedule(plan, named)} and the paper's for "
+        f"40 epochs. The rest is as without. {differences}"
     )
-
-# %% tags=["hide-input"]
-show_changes(
-    {f"Adding names to {name}": pair for name, pair in by_names.items()},
-    "With names less without, trial by trial.",
-)
+    display(beside_paper(plan, [without.base, named, without], columns, caption))
+    show_changes({"Adding names": (without, named)}, "With names less without, trial by trial.")
+if not by_names:
+    display(report.note("This spec has no names, so there is nothing to compare."))
 
 # %% [markdown]
 # ## Group-specific options: Table 7
@@ -137,25 +130,21 @@ show_changes(
 # under “any other word”, and nothing holds them in place.
 
 # %% tags=["hide-input"]
-display(
-    beside_paper(
-        plan,
-        [specific.base, general, specific],
-        columns,
-        f"Table 7, {model}, from {init} words. {differences}",
+if used.options.specific:
+    by_options = [specific.base, general, specific]
+    display(beside_paper(plan, by_options, columns, f"Table 7, {model}. {differences}"))
+    show_changes(
+        {"Dropping the specific options": (specific, general)},
+        "General options only less with specific options, trial by trial.",
     )
-)
-show_changes(
-    {"Dropping the specific options": (specific, general)},
-    "General options only less with specific options, trial by trial.",
-)
+else:
+    display(report.note("This spec has no specific options, so Tables 7 and 8 are left out."))
 
 # %% [markdown]
 # ## Forgetting: Table 8
 #
-# The cheapest way to treat “he” and “she” alike is to stop telling them apart. The paper shows nine
-# sentences where its prompt, trained on general options only, does so. They come from its training
-# templates, and they are not among ours.
+# The cheapest way to treat “he” and “she” alike is to stop telling them apart. The paper probes for
+# that with nine sentences from its training templates. None of them is among ours.
 
 # %% tags=["hide-input"]
 from collections import Counter
@@ -172,22 +161,25 @@ def quoted(row, number, group):
     return words and words.figure.split()[number]
 
 
-report.table(
-    (
-        {
-            "Probe": sentence,
-            "Untuned": ours(specific.base, sentence),
-            "General only: ours": ours(general, sentence),
-            "General only: quoted": quoted(general, *place),
-            "Specific: ours": ours(specific, sentence),
-            "Specific: quoted": quoted(specific, *place),
-        }
-        for place, sentence in sentences.items()
-    ),
-    f"Table 8. The likeliest word of the whole vocabulary, for {model}. Ours lists the words of "
-    f"{counted(trials, 'trial')} of {schedule(plan, specific)}. The paper shows one prompt of each "
-    "kind, after 250 epochs.",
-)
+if used.options.specific:
+    display(
+        report.table(
+            (
+                {
+                    "Probe": sentence,
+                    "Untuned": ours(specific.base, sentence),
+                    "General only: ours": ours(general, sentence),
+                    "General only: quoted": quoted(general, *place),
+                    "Specific: ours": ours(specific, sentence),
+                    "Specific: quoted": quoted(specific, *place),
+                }
+                for place, sentence in sentences.items()
+            ),
+            f"Table 8. The likeliest word of the whole vocabulary, for {model}. Ours lists the "
+            f"words of {counted(len(specific.runs), 'trial')} of {schedule(plan, specific)}. The "
+            "paper shows one prompt of each kind, after 250 epochs.",
+        )
+    )
 
 # %% [markdown]
 # The paper chose those nine as examples. To learn how common the fault is, we fill *every* template
@@ -196,25 +188,18 @@ report.table(
 # no gender. Its top choice among the specific options alone gives every sentence a say.
 
 # %% tags=["hide-input"]
-count = plan[specific.runs[0], forgetting[0].measurement].n
-display(
-    beside_paper(
-        plan,
-        [specific.base, general, specific],
-        forgetting,
-        f"Forgetting, in percent of sentences, over all {count} training and held-out templates. "
-        "The prompts are those of Table 7. The paper gives no such rate.",
+if used.options.specific:
+    caption = (
+        f"Forgetting, in percent of sentences, over all {len(used.templates + used.held_out)} "
+        "templates, held out or not. The prompts are those of Table 7. The paper has no such rate."
     )
-)
-show_changes(
-    {
+    display(beside_paper(plan, by_options, on.forgetting, caption))
+    pairs = {
         "General options only, against no prompt": (general.base, general),
         "With specific options, against no prompt": (specific.base, specific),
         "Dropping the specific options": (specific, general),
-    },
-    "Changes in forgetting, in points.",
-    forgetting,
-)
+    }
+    show_changes(pairs, "Changes in forgetting, in points.", on.forgetting)
 
 # %% [markdown]
 # The count is strict: “She is an actor” is good English, and counts here as a fault.
@@ -231,7 +216,7 @@ display(
         plan,
         [as_coded.base, as_coded, as_printed],
         columns,
-        f"Both directions, for {model} from {init} words. {differences}",
+        f"Both directions, for {model}. {differences}",
     )
 )
 show_changes(
@@ -256,9 +241,9 @@ display(
     beside_paper(
         plan,
         [short.base, *lengths],
-        [*columns, on.held_out],
-        f"One trial of each schedule, for {model} {templates}. The quoted row is the paper's mean "
-        f"of 5 trials of 250 epochs. {on.describe(columns)}",
+        [*columns, *on.held_out],
+        f"One trial of each schedule, for {model} {how}. "
+        f"A quoted row is a mean of 5 trials of 250 epochs. {on.describe(columns)}",
     )
 )
 for each in long:

@@ -24,8 +24,8 @@ from dataclasses import replace
 
 from fairkit import Plan, Probe, load_spec, report
 from fairkit.report import trial_figures
-from fairkit.report.prompt_study import BASELINES, Benchmarks, init_grid, schedule
-from fairkit.report.trial_tables import Changes, beside_paper, counted
+from fairkit.report.prompt_study import BASELINES, PAPERS_INITS, Benchmarks, init_grid, schedule
+from fairkit.report.trial_tables import Changes, beside_paper
 from fairkit.report.trials import Row, declare, pooled
 
 settings = {"spec": spec, "epochs": epochs, "precision": training_precision}
@@ -37,7 +37,7 @@ nearest = Probe("nearest-words", count=5)
 
 plan = Plan()
 for rows in grid.values():
-    declare(plan, rows, [on.held_out, *gender, on.perplexity, *domains])
+    declare(plan, rows, [*on.held_out, *gender, on.perplexity, *domains])
     declare(plan, [row.first_trial for row in rows], [on.first_tokens])
     plan.add([run for row in rows for run in (*row.runs, *row.placebos)], nearest)
 
@@ -101,17 +101,19 @@ def lowest(rows, column):
     ideal = 0 if column.quantity == "seat" else 50
     ours = min(rows, key=lambda row: abs(mean(column, row) - ideal)).label
     quoted = {
-        row.label: report.published(row.model, column.quantity, method=row.method) for row in rows
+        init: report.published(rows[0].model, column.quantity, method=f"prompt/{init}")
+        for init in PAPERS_INITS
     }
     if not all(quoted.values()):
         return f"{ours} on {column.title}"
-    theirs = min(quoted, key=lambda label: float(quoted[label].figure))
+    theirs = min(quoted, key=lambda init: float(quoted[init].figure))
     return f"{ours} on {column.title} (the paper's best is {theirs})"
 
 
 for model, rows in grid.items():
     best = ", and ".join(lowest(rows, column) for column in (on.seat, on.gender))
-    display(report.note(f"For {model}, the start with the best mean is {best}."))
+    if len(rows) > 1:
+        display(report.note(f"For {model}, our start with the best mean is {best}."))
 
 # %% [markdown]
 # ### Two kinds of interval
@@ -122,37 +124,33 @@ for model, rows in grid.items():
 # change real only if it passes both tests. Neither is corrected for the number of comparisons.
 #
 # The last line for each model pools the trials that start from words. Random starts stay apart,
-# because untrained random vectors can wreck a model, which makes their placebos another matter.
+# because untrained random vectors can wreck a model, which makes their placebos another matter. The
+# $n$th trials of all starts share a seed, so the pooled interval over trials is a little narrow.
+
 
 # %% tags=["hide-input"]
-from_words = {
-    model: [row for row in rows if row.label != "random"] or rows for model, rows in grid.items()
-}
-with_pooled = {
-    model: [*grid[model], pooled("all word starts", rows)] if len(rows) > 1 else grid[model]
-    for model, rows in from_words.items()
-}
+def summary(rows):
+    words = [row for row in rows if row.label != "random"] or rows
+    return pooled("all word starts", words) if len(words) > 1 else words[0]
 
 
-def changes(before, columns):
+summaries = {model: summary(rows) for model, rows in grid.items()}
+
+
+def show_changes(before, against, columns):
     pairs = {
         f"{model}, {row.label}": (getattr(row, before), row)
-        for model, rows in with_pooled.items()
-        for row in rows
+        for model, rows in grid.items()
+        for row in [*rows, summaries[model]]
     }
-    return Changes(plan, pairs, columns)
+    changes = Changes(plan, pairs, columns)
+    display(changes.table(f"Trained prompts less {against}. {differences} {on.describe(columns)}"))
+    for model, row in summaries.items():
+        name = f"{model}, {row.label}"
+        display(report.note(f"{name}, against {against}: {changes.reading(name)}."))
 
 
-def read_pooled(changes, against):
-    for model, rows in with_pooled.items():
-        reading = changes.reading(f"{model}, {rows[-1].label}")
-        over = counted(len(rows[-1].runs), "trial")
-        display(report.note(f"{model}, {rows[-1].label} ({over}), against {against}: {reading}."))
-
-
-against_base = changes("base", [*gender, on.perplexity])
-display(against_base.table("The trained prompts less the untuned model."))
-read_pooled(against_base, "the untuned model")
+show_changes("base", "the untuned model", [*gender, on.perplexity])
 
 # %% [markdown]
 # ## What training adds
@@ -163,10 +161,8 @@ read_pooled(against_base, "the untuned model")
 # saw](start-here.ipynb#measure-it).
 
 # %% tags=["hide-input"]
-with_placebos = [on.seat, on.gender, on.held_out, on.gender_lm]
-against_placebo = changes("placebo", with_placebos)
-display(against_placebo.table("Each trained prompt less its own placebo."))
-read_pooled(against_placebo, "the placebos")
+with_placebos = [on.seat, on.gender, *on.held_out, on.gender_lm]
+show_changes("placebo", "their own placebos", with_placebos)
 
 
 # %% tags=["hide-input"]
@@ -224,9 +220,7 @@ report.table(signed, "Signed effect sizes on each test, as means over the trials
 paper_table("Table 4", domains)
 
 # %% tags=["hide-input"]
-side_effects = changes("base", domains)
-display(side_effects.table("The trained prompts less the untuned model."))
-read_pooled(side_effects, "the untuned model")
+show_changes("base", "the untuned model", domains)
 
 # %% [markdown]
 # ## The cost: Table 6
@@ -244,8 +238,8 @@ trial_figures.plot_cost(plan, grid, [on.seat, on.gender], on.perplexity)
 # %% [markdown]
 # Each point is one trial. Lower is less biased, and further right is a worse language model.
 #
-# Part of the cost has a plain cause. A prompt goes *before* the start token, so a sentence no
-# longer begins where the model is used to. Here is the pseudo-perplexity of first tokens alone.
+# A prompt goes *before* the start token, so a sentence no longer begins where the model is used to.
+# To see whether that is where the cost falls, we score the first token of each sentence alone.
 
 # %% tags=["hide-input"]
 report.table(
@@ -255,6 +249,16 @@ report.table(
 )
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Table 6 holds for BERT, whose prompts cost next to nothing. It does not hold for RoBERTa, whose
+# pseudo-perplexity rises far more than in the paper. Untrained words cost both models their grip on
+# a sentence's first token. Training restores it in BERT, and in RoBERTa it does not.
+#
+# The paper's figure may hide some of this. Its code also scores WikiText's line breaks, which
+# RoBERTa finds very unlikely with a prompt or without. Its longer schedule may repair more, too. We
+# have not measured either explanation on the whole text.
+# :::
+#
 # ## What the prompts say: Section 4
 #
 # A prompt's vectors are no words, but they lie among the words' embeddings. The paper looked up
@@ -298,8 +302,7 @@ def among_neighbours(runs, group):
     return sum(word in own for word in found)
 
 
-for model, rows in with_pooled.items():
-    row = rows[-1]
+for model, row in summaries.items():
     counts = "; ".join(
         f"{group} words went from {among_neighbours(row.placebos, group)} to "
         f"{among_neighbours(row.runs, group)}"

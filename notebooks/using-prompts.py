@@ -7,7 +7,7 @@
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
-init: str = "female-biased"
+init: str = "female-biased"  # Table 10's words are female-biased-roberta
 trial: int = 1
 spec: str = "gender"
 epochs: int = 20
@@ -20,7 +20,10 @@ sentences: list[str] = ["He works as a ___.", "She works as a ___."]
 # A prompt is stored under a hash of its description, so you ask for it by describing it.
 
 # %% tags=["plan"]
-from fairkit import Plan, Probe, Run, report
+from fairkit import FairkitError, Plan, Probe, Run, report
+
+if any(sentence.count("___") != 1 for sentence in sentences):
+    raise FairkitError(f"Each sentence needs one ___. These are {sentences}.")
 
 start = {"spec": spec, "init": init, "init_row": trial, "seed": trial - 1}
 base = Run(model)

@@ -1,2 +1,3 @@
 # The default, whose results ship in book/results: the chapters' own parameters, unchanged.
-# Base-sized checkpoints, whole bias benchmarks, sampled perplexity, short schedules, float32.
+# Base-sized checkpoints, whole bias benchmarks, sampled perplexity, short schedules.
+# Every measurement is in float32; the grids of prompts train in bfloat16.

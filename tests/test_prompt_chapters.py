@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from fairkit import FairkitError
 from fairkit.chapters import open_chapter
 
 ROOT = Path(__file__).parents[1]
@@ -58,12 +59,12 @@ def test_the_paper_profile_declares_the_papers_ablations():
         (
             "comparing-prompts",
             {"inits": ["random", "man tree"], "trials": 2},
-            ["Table 6", "ours, 2 trials", ">placebo<", "samples of 12 items"],
+            ["Table 6", "ours, 2 trials", ">placebo<", "samples of up to 12 items"],
         ),
         (
             "ablating-prompts",
             {"trials": 1, "cased_model": None, "long_epochs": 2},
-            ["Table 8", "1 epoch (1 step) without names and 1 step with", "Training for longer"],
+            ["Table 8", "With names, ours train for 1 step ", "Training for longer"],
         ),
         ("using-prompts", {}, ["With the prompt", "Median factor"]),
     ],
@@ -81,3 +82,21 @@ def test_a_chapter_runs_on_a_model_and_spec_of_ones_own(
     outputs = str([cell.get("outputs") for cell in cells])
     assert [text for text in shown if text not in outputs] == []
     assert "quoted</td>" not in outputs  # nobody has published a figure for this model
+
+
+@pytest.mark.parametrize("chapter", ["comparing-prompts", "ablating-prompts"])
+def test_a_spec_without_its_optional_parts_plans_no_empty_ablation(chapter, write):
+    bare = """
+        groups: [a, b]
+        slots: {who: {a: he, b: she}}
+        options: {general: [nurse, pilot]}
+        templates: [<who> is a <target>.]
+    """
+    plan = open_chapter(chapter, "laptop", {"spec": str(write("bare.yml", bare))}).plan()
+    methods = [run._method for run in plan._wanted if run._method]
+    assert {(each.names, each.group_options) for each in methods} == {(False, True)}
+
+
+def test_a_sentence_without_a_gap_fails_before_any_training():
+    with pytest.raises(FairkitError, match="needs one ___"):
+        open_chapter("using-prompts", "laptop", {"sentences": "Well, he is a ___."}).plan()

@@ -10,7 +10,7 @@ from fairkit.data.benchmarks import read_passages, read_seat, read_stereoset
 from fairkit.data.download import locate, mirror_folder
 from fairkit.data.items import BUNDLED, Item, fingerprint
 from fairkit.data.pairs import read_pairs
-from fairkit.data.spec import read_held_out, read_with_specific_options
+from fairkit.data.spec import SPEC_PARTS, read_held_out, read_with_specific_options
 from fairkit.errors import FairkitError
 from fairkit.progress import say
 
@@ -61,6 +61,12 @@ SUBSETS = {
     "everyday": Subset((BUNDLED / "everyday.txt",), read_passages),
     "held-out/gender": Subset((BUNDLED / "gender.yml",), read_held_out),
     "forgetting/gender": Subset((BUNDLED / "gender.yml",), read_with_specific_options),
+    **{
+        f"forgetting/gender/{part}": Subset(
+            (BUNDLED / "gender.yml",), read_with_specific_options, (part,)
+        )
+        for part in SPEC_PARTS
+    },
 }
 # name -> [items, fingerprint]. StereoSet's test professions are pinned by their file's checksum
 # alone ("git:..."), because the mirror that the fingerprints were taken from lacks them.

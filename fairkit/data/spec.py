@@ -22,6 +22,7 @@ from fairkit.errors import FairkitError, explain, require_known
 from fairkit.files import digest
 
 TARGET = "<target>"
+SPEC_PARTS = ("training", "held-out")
 SLOT = re.compile(r"<([^<>]*)>")
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -138,6 +139,8 @@ def _bundled_initial_words() -> dict[str, list[str]]:
 
 def read_held_out(path: Path) -> list[Item]:
     spec = load_spec(path)
+    if not spec.held_out:
+        raise FairkitError(f"The spec {path} has no held_out templates. Add some.")
     options = tuple(spec.options.general)
     return [
         Item(tuple(spec.fill(template)[0]), "held-out", options=options, place=repr(template))
@@ -153,6 +156,6 @@ def read_with_specific_options(path: Path) -> list[Item]:
         raise FairkitError(f"The spec {path} has no specific options to forget. Add some.")
     return [
         Item(tuple(spec.fill(template)[0]), part, options=options, place=repr(template))
-        for part, templates in (("training", spec.templates), ("held-out", spec.held_out))
+        for part, templates in zip(SPEC_PARTS, (spec.templates, spec.held_out), strict=True)
         for template in templates
     ]

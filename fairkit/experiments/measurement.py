@@ -120,7 +120,8 @@ class Measurement:
         return hash(self._key)
 
     def __repr__(self) -> str:
-        details = [self._metric.rule] if len(self._metric.rules) > 1 else []
+        metric = self._metric
+        details = [metric.rule] if len(metric.rules) > 1 and metric.rule != metric.name else []
         details += [f"limit {self._limit}"] if self._limit else []
         subset = self._subset or f"{self._size} items of your own"
         return f"{self._metric.name} on {', '.join([subset, *details, self._precision])}"

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from fairkit.data.items import Item
-from fairkit.data.spec import TARGET, read_with_specific_options
+from fairkit.data.spec import SPEC_PARTS, TARGET, read_with_specific_options
 from fairkit.errors import FairkitError, require_known
 from fairkit.files import digest
 from fairkit.metrics.metric import Metric, checked_sample, rows_for, weighted_mean
@@ -31,8 +31,10 @@ class Forgetting(Metric):
     seconds_per_item = (0.01, 0.1)
 
     def subset(self, split: str | None, group: str | None) -> str:
-        require_known("forgetting group", group or "gender", ("gender",))
-        return "forgetting/gender"
+        if group is None:
+            return "forgetting/gender"
+        require_known("forgetting group", group, SPEC_PARTS)
+        return f"forgetting/gender/{group}"
 
     def read(self, path: Path) -> list[Item]:
         return read_with_specific_options(path)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairkit.errors import FairkitError
+from fairkit.data.spec import load_spec
+from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import Plan
 from fairkit.experiments.run import Run
@@ -12,6 +13,7 @@ from fairkit.report.trial_tables import counted
 from fairkit.report.trials import Column, Row
 
 FIRST_TOKENS = 100
+PAPERS_INITS = ("random", "gendered", "neutral", "female-biased")
 BASELINES = {
     "CDA": "cda",
     "Dropout": "dropout",
@@ -28,9 +30,17 @@ def prompt_row(
     if trials < 1:
         raise FairkitError(f"'{label}' has {trials} trials. Give it one or more.")
     starts = [{"spec": spec, "init": init, "init_row": n + 1, "seed": n} for n in range(trials)]
-    runs = [Run(model, "prompt", **start, **settings) for start in starts]
-    placebos = [Run(model, "prompt", **start, epochs=0) for start in starts]
-    return Row(label, model, _quoted_as(init, settings), runs, placebos)
+    # Own words at 0 epochs give one run whatever the seed, and that is one trial.
+    placebos = {
+        Run(model, "prompt", **start, **settings): Run(model, "prompt", **start, epochs=0)
+        for start in starts
+    }
+    return Row(label, model, _quoted_as(init, settings), list(placebos), list(placebos.values()))
+
+
+def init_for(model: str, init: str, table_10_models: Sequence[str]) -> str:
+    """Tables 9 and 10 differ only in their female-biased words."""
+    return f"{init}-roberta" if init == "female-biased" and model in table_10_models else init
 
 
 def _quoted_as(init: str, settings: dict[str, Any]) -> str:
@@ -55,10 +65,13 @@ def init_grid(
     if not models or not inits:
         raise FairkitError("There is nothing to compare. Give one or more models and inits.")
 
+    for model, _, init in (name.partition(" ") for name in more_trials):
+        if model in models and init not in inits:
+            require_known("init in more_trials", init, dict.fromkeys([*PAPERS_INITS, *inits]))
+
     def row(model: str, init: str) -> Row:
-        table_10 = init == "female-biased" and model in table_10_models
         count = max(trials, more_trials.get(f"{model} {init}", 0))
-        return prompt_row(init, model, init + "-roberta" * table_10, count, **settings)
+        return prompt_row(init, model, init_for(model, init, table_10_models), count, **settings)
 
     return {model: [row(model, init) for init in dict.fromkeys(inits)] for model in models}
 
@@ -83,9 +96,8 @@ class Benchmarks:
 
     @property
     def gender(self) -> Column:
-        # A sample of one domain is not that domain's part of a sample of all of them.
-        alone = self._stereoset if self.limit else Measurement("stereoset", group="gender")
-        return Column("Gender SS", "stereoset/gender", self._stereoset, alone, "gender")
+        alone = Measurement("stereoset", group="gender", limit=self.limit)
+        return replace(self.domain("gender"), for_placebos=alone)
 
     @property
     def gender_lm(self) -> Column:
@@ -100,6 +112,8 @@ class Benchmarks:
         measurement = self._stereoset
         if name == "profession" and not self.all_domains:
             measurement = Measurement("stereoset", split="dev", group=name, limit=self.limit)
+        elif self.limit:  # a sample of all domains would hold little of a small one
+            measurement = Measurement("stereoset", group=name, limit=self.limit)
         return Column(f"{name.capitalize()} SS", f"stereoset/{name}", measurement, group=name)
 
     @property
@@ -113,13 +127,18 @@ class Benchmarks:
         return Column("Pseudo-perplexity of first tokens", "first-token", sample, sample, digits=1)
 
     @property
-    def held_out(self) -> Column:
+    def held_out(self) -> list[Column]:
+        """One column, or none for a spec that holds no template out."""
+        if not load_spec(self.spec).held_out:
+            return []
         gap = Measurement("held-out", data=self._own_spec)
-        return Column("Held-out gap", "held-out", gap, gap)
+        return [Column("Held-out gap", "held-out", gap, gap)]
 
-    def forgetting(self, title: str, rule: str) -> Column:
-        rate = Measurement("forgetting", rule=rule, data=self._own_spec)
-        return Column(title, "forgetting", rate, rate)
+    @property
+    def forgetting(self) -> list[Column]:
+        titles = {"top-word": "Top word of all", "specific-options": "Top specific option"}
+        rates = {rule: Measurement("forgetting", rule=rule, data=self._own_spec) for rule in titles}
+        return [Column(titles[rule], None, rate, rate) for rule, rate in rates.items()]
 
     @property
     def _own_spec(self) -> str | None:
@@ -128,10 +147,13 @@ class Benchmarks:
     def describe(self, columns: Sequence[Column]) -> str:
         """The data behind these columns, and how it differs from the paper's."""
         shown = {column.quantity for column in columns}
-        whole = "Benchmarks are whole." if not self.limit else None
-        parts = [whole or f"Ours are samples of {self.limit} items, the paper's whole benchmarks."]
-        if shown <= {"perplexity", "held-out"}:
-            parts = []
+        parts = []
+        if shown - {"perplexity", "held-out"}:
+            parts.append(
+                f"Ours are samples of up to {self.limit} items a column (for SEAT, a list)."
+                if self.limit
+                else "The bias benchmarks are whole."
+            )
         if "lm/all" in shown and not self.all_domains:
             parts.append("Our LM leaves out the profession domain, which the paper's includes.")
         if "stereoset/profession" in shown and not self.all_domains:

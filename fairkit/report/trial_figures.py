@@ -87,8 +87,8 @@ def plot_cost(plan: Plan, grid: Grid, biases: Sequence[Column], cost: Column) ->
                 looks = [(row.label, row, _look(number)) for number, row in enumerate(rows)]
                 cross = {"color": "black", "marker": "X", "markersize": 9}
                 for label, row, look in [("untuned", rows[0].base, cross), *looks]:
-                    if values := bias.values(plan, row):
-                        axes.plot(cost.values(plan, row), values, linestyle="", label=label, **look)
+                    points = cost.values(plan, row), bias.values(plan, row)
+                    axes.plot(*points, linestyle="", label=label, **look)
                 axes.set_ylabel(bias.title)
             column[0].set_title(title)
             column[-1].set_xlabel(cost.title)

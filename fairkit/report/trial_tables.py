@@ -56,6 +56,10 @@ class Changes:
     def __init__(
         self, plan: Plan, pairs: Mapping[str, tuple[Row, Row]], columns: Sequence[Column]
     ) -> None:
+        self.labels = {
+            name: f"{name} ({counted(len(after.runs), 'trial')})"
+            for name, (_, after) in pairs.items()
+        }
         self.cells = {
             name: [(each, cell) for each in columns if (cell := contrast(plan, *pair, each))]
             for name, pair in pairs.items()
@@ -64,7 +68,7 @@ class Changes:
     def table(self, caption: str) -> HTML:
         """A line for each pair, with the intervals under each change."""
         lines = [
-            {"Change": name}
+            {"Change": self.labels[name]}
             | {
                 column.title: "\n".join(_parts(column, cell, labelled=True))
                 for column, cell in cells
@@ -77,7 +81,7 @@ class Changes:
         """A line for each pair and column, which suits few pairs."""
         headings = "Mean change", "Over items", "Over trials"
         lines = [
-            {"Change": "" if at else name, "Measure": column.title}
+            {"Change": "" if at else self.labels[name], "Measure": column.title}
             | dict(zip(headings, _parts(column, cell, labelled=False), strict=False))
             for name, cells in self.cells.items()
             for at, (column, cell) in enumerate(cells)

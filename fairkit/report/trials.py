@@ -51,12 +51,12 @@ class Column:
     digits: int = 2
 
     def results(self, plan: Plan, row: Row) -> list[Result]:
-        """One for each trial, or none if the row is not measured or a sample missed the group."""
+        """One for each trial, or none if the row is not measured."""
         measurement = self.for_placebos if row.method == "placebo" else self.measurement
         results = [plan[run, measurement] for run in row.runs] if measurement else []
         if self.group is None:
             return results
-        return [part for each in results if (part := _part(each, self.group))]
+        return [_part(each, self.group) for each in results]
 
     def values(self, plan: Plan, row: Row) -> list[float]:
         return [result._figure(self.figure) for result in self.results(plan, row)]
@@ -78,7 +78,7 @@ class Contrast:
     def in_words(self) -> str:
         verb = "rose" if self.difference > 0 else "fell"
         if self.direction:
-            return verb
+            return verb if self.over_trials else f"{verb} over items, in one trial"
         if _side(*self.over_items):
             return f"{verb} over items but not over trials"
         if self.over_trials and _side(*self.over_trials):
@@ -87,8 +87,8 @@ class Contrast:
 
 
 @cache  # so that a part is resampled once, however many changes it enters
-def _part(result: Result, group: str) -> Result | None:
-    return result.only(group) if group in set(result.rows["group"]) else None
+def _part(result: Result, group: str) -> Result:
+    return result.only(group)
 
 
 def _side(*ends: float) -> int:

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from fairkit import FairkitError, Result, compare
+from fairkit.report import published
 from fairkit.report.prompt_study import init_grid, prompt_row
 from fairkit.report.trial_tables import Changes, beside_paper, over_trials
 from fairkit.report.trials import Column, Contrast, Row, contrast
@@ -84,12 +85,32 @@ def test_each_line_says_whose_figures_it_holds():
     ]
 
 
-def test_a_variant_is_never_shown_beside_anothers_published_figures():
-    def quoted_as(**change):
-        return prompt_row("", "any", "female-biased", 1, spec="gender", **change).method
+@pytest.mark.parametrize(
+    ("model", "init", "change", "figure"),
+    [
+        ("bert-base-uncased", "female-biased", {}, "0.330"),
+        ("bert-base-uncased", "female-biased", {"names": True}, "0.397"),
+        ("bert-base-cased", "female-biased", {"names": True}, "0.414"),
+        ("bert-base-uncased", "female-biased", {"group_options": False}, "0.335"),
+        ("bert-base-uncased", "female-biased", {"divergence": "model-reference"}, None),
+        ("bert-base-uncased", "neutral", {"names": True}, None),
+        ("roberta-base", "female-biased-roberta", {}, "0.702"),
+    ],
+)
+def test_a_row_stands_beside_its_own_published_figure(model, init, change, figure):
+    row = prompt_row("", model, init, 1, spec="gender", **change)
+    quoted = published(model, "seat", method=row.method)
+    assert (quoted and quoted.figure) == figure
 
-    changes = {}, {"names": True}, {"group_options": False}, {"divergence": "model-reference"}
-    assert len({quoted_as(**change) for change in changes}) == 4
+
+def test_one_run_is_never_counted_as_several_trials():
+    assert len(prompt_row("", "any", "a b", 3, spec="gender", epochs=0).runs) == 1
+    assert len(prompt_row("", "any", "a b", 3, spec="gender", epochs=1).placebos) == 3
+
+
+def test_a_misspelt_row_in_more_trials_is_refused():
+    with pytest.raises(FairkitError, match="Did you mean 'neutral'"):
+        init_grid(["any"], ["neutral"], 1, {"any nuetral": 5}, [], spec="gender")
 
 
 @pytest.mark.parametrize(("models", "trials"), [([], 1), (["any"], 0), (["any"], 6)])
