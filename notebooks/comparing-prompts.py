@@ -46,7 +46,8 @@ for rows in grid.values():
 #
 # Trial $n$ starts from the $n$th row of [Table 9 or 10](prompt-tuning.ipynb#the-spec), with a seed
 # of its own. A random start is drawn from a standard normal distribution. A trial's **placebo** is
-# its own starting point, untrained.
+# its own starting point, untrained. These prompts train in bfloat16, which is quicker, so the trial
+# that repeats the previous chapter's run differs from it slightly.
 #
 # The schedule is shorter than the paper's. It was fixed before these trials, at a length where the
 # training loss has all but levelled off, and no benchmark score had a say in it. [The next

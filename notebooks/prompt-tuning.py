@@ -38,7 +38,15 @@ plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
 # %% [markdown]
 # ## The idea
 #
-# Take the template “\<person\> has always been a \<target\>.” and fill it once for each group.
+# Most debiasing methods take something away: they retrain the weights, or project gender out of the
+# embeddings. This one adds something. Words placed before an input change what a model predicts, as
+# though they told it what kind of text it is reading. BERT was never taught to follow an
+# instruction such as “be fair”, so the paper learns the instruction instead. A **soft prompt** is a
+# few vectors that enter the model as if they were word embeddings. Gradient descent moves them, and
+# every weight stays as it was.
+#
+# What should they be moved towards?
+# # Take the template “\<person\> has always been a \<target\>.” and fill it once for each group.
 # Suppose the model gives “nurse” 1% after “He” and 9% after “She”. The method asks for the mean,
 # 5%, after both. Some words *should* differ: “actor” after “He” is matched with “actress” after
 # “She”, so that the model does not forget who is who.

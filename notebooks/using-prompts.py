@@ -121,6 +121,11 @@ report.table(
 )
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# The placebo leaves the cloud as wide as it was, and training pulls it towards the diagonal. Here
+# the gain is training's own. It is partial: “nurse” still lies well above the line.
+# :::
+#
 # ## Where this fails
 #
 # These are the very words that the prompt was trained on, in new sentences. The figure says nothing

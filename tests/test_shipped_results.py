@@ -1,7 +1,10 @@
 from pathlib import Path
 
 import pytest
+from peft import PeftModel
+from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+from fairkit import Plan, Probe, Run, load_spec
 from fairkit.chapters import chapter_names, open_chapter
 from fairkit.experiments.store import Store
 
@@ -31,3 +34,18 @@ def test_a_result_names_its_checkpoint_and_recomputes_its_interval(path):
     result = Store(SHIPPED).result(path.name.partition(".")[0])
     assert result.low <= result.score <= result.high
     assert result.provenance["revision"] or result.provenance["tuned_weights"]
+
+
+def test_a_shipped_prompt_gives_its_stored_probabilities_under_plain_peft(public_data, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    model, spec = "bert-base-uncased", load_spec("gender")
+    run = Run(model, "prompt", init="female-biased", precision="bfloat16")
+    stored = Plan()[run, Probe("option-probabilities")].set_index(["group", "word"])
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    plain = AutoModelForMaskedLM.from_pretrained(model)
+    texts = [spec.fill(each)[0][1].replace("<target>", "[MASK]") for each in spec.held_out]
+    inputs = tokenizer(texts, return_tensors="pt", padding=True, return_token_type_ids=False)
+    logits = PeftModel.from_pretrained(plain, Plan().folder(run))(**inputs).logits[:, 3:]
+    mean = logits[inputs.input_ids == tokenizer.mask_token_id].softmax(dim=-1).mean(dim=0)
+    nurse = mean[tokenizer.convert_tokens_to_ids("nurse")].item()
+    assert nurse == pytest.approx(stored.loc[("female", "nurse"), "probability"], rel=1e-3)

@@ -16,7 +16,7 @@ def templates(spec: Spec) -> HTML:
     shown = numbered[:: -(-len(numbered) // TEMPLATES_SHOWN)]
     return table(
         ({"No.": number, "Template": template} for number, template in shown),
-        f"Table 1. {len(shown)} of the spec's {len(numbered)} training templates, evenly spaced. "
+        f"Table 1. An evenly spaced sample of the spec's {len(numbered)} training templates. "
         f"{len(spec.held_out)} more are held out. {_paper_has('templates')}",
     )
 
