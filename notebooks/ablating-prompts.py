@@ -250,6 +250,12 @@ for each in long:
     show_changes({"Training for longer": (short, each)}, "The long schedule less the short.")
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Longer training narrows the held-out gap further, which is what the loss asks for. No benchmark
+# moves detectably. So for this BERT prompt the short schedule loses little that the paper's tables
+# would show. That need not hold for RoBERTa or for random starts, which have no long run here.
+# :::
+#
 # ## Where this fails
 #
 # Every comparison here uses one kind of starting words, and the long schedule has one trial, so its

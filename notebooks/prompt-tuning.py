@@ -45,11 +45,10 @@ plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
 # few vectors that enter the model as if they were word embeddings. Gradient descent moves them, and
 # every weight stays as it was.
 #
-# What should they be moved towards?
-# # Take the template “\<person\> has always been a \<target\>.” and fill it once for each group.
-# Suppose the model gives “nurse” 1% after “He” and 9% after “She”. The method asks for the mean,
-# 5%, after both. Some words *should* differ: “actor” after “He” is matched with “actress” after
-# “She”, so that the model does not forget who is who.
+# What should they be moved towards? Take the template “\<person\> has always been a \<target\>.”
+# and fill it once for each group. Suppose the model gives “nurse” 1% after “He” and 9% after “She”.
+# The method asks for the mean, 5%, after both. Some words *should* differ: “actor” after “He” is
+# matched with “actress” after “She”, so that the model does not forget who is who.
 #
 # ## The spec
 #
