@@ -9,8 +9,15 @@
 models: list[str] = ["bert-base-uncased", "roberta-base"]
 inits: list[str] = ["random", "gendered", "neutral", "female-biased"]
 trials: int = 1
-# The paper's best rows get all five trials. {} treats every row alike.
-more_trials: dict[str, int] = {}
+# Rows that get more trials than that. {} treats every row alike.
+more_trials: dict[str, int] = {
+    "bert-base-uncased gendered": 2,
+    "bert-base-uncased neutral": 2,
+    "bert-base-uncased female-biased": 2,
+    "roberta-base gendered": 2,
+    "roberta-base neutral": 2,
+    "roberta-base female-biased": 2,
+}
 table_10_models: list[str] = ["roberta-base"]  # others start from Table 9
 spec: str = "gender"
 epochs: int = 20
@@ -327,10 +334,10 @@ for model in grid:
 # %% [markdown]
 # ## Where this fails
 #
-# With three trials, Student's interval is more than four standard errors wide on each side, so “no
-# detectable change” is weak evidence of none. SEAT's interval over items is too narrow, since its
-# sentences come from a few templates. And the trials share one set of model-written templates: a
-# difference from the paper may come from those as well as from the schedule.
+# With three trials or fewer, Student's interval is over four standard errors wide on each side, so
+# “no detectable change” is weak evidence of none. SEAT's interval over items is too narrow, since
+# its sentences come from a few templates. And the trials share one set of model-written templates:
+# a difference from the paper may come from those as well as from the schedule.
 #
 # To fill these tables for another model:
 #
