@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,6 +37,7 @@ def continuations(
     for line, seed in zip(draws, seeds or (), strict=False):
         line.copy_(torch.from_numpy(np.random.default_rng(seed).random(most_tokens)))
     written: dict[int, list[int]] = {}
+    reads_anew = bool(model.contrast) or has_own_code(model.network)
 
     def text(number: int) -> str:
         return tokenizer.decode(written[number], skip_special_tokens=True)
@@ -45,16 +47,13 @@ def continuations(
         written.update({number: [] for number in batch})
         soft = range(-model.prompt_length, 0)
         tokens = torch.tensor([(*soft, *prompts[number]) for number in batch], device=device)
-        cache = None
+        tokens, cache = (tokens, None) if reads_anew else _past_shared_opening(model, tokens)
         for step in range(most_tokens):
-            if model.contrast or has_own_code(model.network):  # these read each text anew
+            if reads_anew:
                 texts = [(*prompts[number], *written[number]) for number in batch]
                 logits = model.logits(texts, [[len(each) - 1] for each in texts])
             else:
-                inputs = embed(model.network, model.prompt, tokens)
-                with model.running():
-                    output = model.network(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
-                logits, cache = output.logits[:, -1], output.cache
+                logits, cache = _advance(model, tokens, cache)
             chosen = _drawn(logits[:, : len(tokenizer)], draws[batch, step].to(device))
             going = []
             for line, (number, token) in enumerate(zip(batch, chosen.tolist(), strict=True)):
@@ -78,6 +77,24 @@ def continuations(
                 batching.halving_when_full(write, batch := numbers[start : start + TEXTS_AT_ONCE])
                 bar.update(len(batch))
     return [text(number) for number in range(len(prompts))]
+
+
+def _advance(model: LanguageModel, tokens: Tensor, cache: Any) -> tuple[Tensor, Any]:
+    """The logits after each line's last token, and the cache with these tokens in it."""
+    inputs = embed(model.network, model.prompt, tokens)
+    with model.running():
+        output = model.network(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
+    return output.logits[:, -1], output.cache
+
+
+def _past_shared_opening(model: LanguageModel, tokens: Tensor) -> tuple[Tensor, Any]:
+    """Read what all lines open with, such as a chat template, once. Gives the rest, and a cache."""
+    shared = int((tokens == tokens[0]).all(dim=0)[:-1].cumprod(dim=0).sum())
+    if shared == 0 or len(tokens) == 1:
+        return tokens, None
+    _, cache = _advance(model, tokens[:1, :shared], None)
+    cache.batch_repeat_interleave(len(tokens))
+    return tokens[:, shared:], cache
 
 
 def _drawn(logits: Tensor, draws: Tensor) -> Tensor:

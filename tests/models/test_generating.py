@@ -36,6 +36,21 @@ def test_a_text_does_not_depend_on_its_batch(checkpoint, architecture):
     assert len(set(together)) == 8
 
 
+@pytest.mark.parametrize("architecture", tiny.CAUSAL)
+def test_a_shared_opening_is_read_once_and_changes_no_text(checkpoint, architecture):
+    model = fairkit.load(checkpoint(architecture))
+    [opening] = prompts(model, 1)
+    # They agree again on their last token, which is not part of the opening.
+    asked = [(*opening, token, opening[-1]) for token in range(20, 26)]
+    alone = [continuations(model, [each], 8, seeds=[0])[0] for each in asked]
+    read = []
+    with model.network.get_input_embeddings().register_forward_pre_hook(
+        lambda _, inputs: read.append(tuple(inputs[0].shape))
+    ):
+        assert continuations(model, asked, 8, seeds=[0] * 6) == alone
+    assert read[:2] == [(1, len(opening)), (6, 2)]
+
+
 def test_draws_follow_the_likeliest_tokens_probabilities(gpt2):
     [prompt] = prompts(gpt2, 1)
     best = gpt2.logits([prompt], [[len(prompt) - 1]])[0].topk(TOP_K)
