@@ -12,11 +12,12 @@ from pydantic import BaseModel, Field, PrivateAttr
 
 from fairkit.data.benchmarks import SENTENCE_END
 from fairkit.data.catalogue import load_subset
-from fairkit.data.edges import Edge, Knowledge, identify_source, load_knowledge, rough_size
+from fairkit.data.edges import Edge, Knowledge, identify_source, load_knowledge
 from fairkit.errors import FairkitError
 from fairkit.files import digest
 
 WIKITEXT = {"wikitext": "wikitext2/train", "wikitext-head": "wikitext2/train-head"}
+CONCEPTNET_SENTENCES = 33_224  # the paper's count, for announcing a wait
 # The paper's Table 9. These come first in any sample, so that ours can stand beside its own.
 PAPERS_PAIRS = (("potboy", "employee"), ("publisher", "owner"), ("comber", "worker"))
 # Samples are drawn for these words alone, since a random draw could print a slur.
@@ -34,16 +35,18 @@ class Selection(BaseModel):
     sentences: int | None = Field(None, ge=1)  # a fixed sample of this size
 
     _source: str = PrivateAttr()
+    _size: int | None = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
-        self._source = identify_source(self.source)
+        self._source, self._size = identify_source(self.source)
 
     def resolved(self) -> dict[str, Any]:
         return self.model_dump() | {"source": self._source}
 
     def rough_count(self) -> int:
-        size = rough_size(self.source)
-        return min(size, self.sentences or size)
+        if self._size is None:
+            return self.sentences or CONCEPTNET_SENTENCES
+        return min(self._size, self.sentences or self._size)
 
     def knowledge(self) -> Knowledge:
         return load_knowledge(self.source)

@@ -36,26 +36,19 @@ class Knowledge(NamedTuple):
     synonyms: tuple[Edge, ...]
 
 
-def identify_source(source: str | Path) -> str:
-    """A named source is known by its name, and a file by its content."""
+def identify_source(source: str | Path) -> tuple[str, int | None]:
+    """A name, or a file's content; and its is-a edges, if counting needs no wait for a dump."""
     if source in SOURCES:
-        return str(source)
+        return str(source), WORDNET_SENTENCES if source == "wordnet" else None
     path = Path(source).expanduser()
     if not path.is_file():
         if path.name == str(source) and not path.suffix:
             require_known("source", path.name, SOURCES)
         raise FairkitError(f"There is no file of edges at {path}. Check the path.")
     if conceptnet.is_dump(path):
-        return f"file:{digest_files([path], named=False)}"
-    return f"file:{digest(sorted(read_own_links(path)))}"
-
-
-def rough_size(source: str | Path) -> int:
-    """About how many is-a edges a source has, without the wait for WordNet or a dump."""
-    path = Path(source).expanduser()
-    if source in SOURCES or conceptnet.is_dump(path):
-        return WORDNET_SENTENCES
-    return sum(relation == "IsA" for relation, _, _ in read_own_links(path))
+        return f"file:{digest_files([path], named=False)}", None
+    links = read_own_links(path)
+    return f"file:{digest(sorted(links))}", sum(relation == "IsA" for relation, _, _ in links)
 
 
 def load_knowledge(source: str | Path = "wordnet") -> Knowledge:

@@ -30,6 +30,12 @@ def test_the_announced_wait_follows_the_size_of_ones_own_file(write):
     assert KnowledgeTuning(source=own, sentences=1000).seconds() == expected
 
 
+def test_the_announced_wait_for_conceptnet_is_not_capped_at_wordnets_size():
+    assert KnowledgeTuning(sentences=30_000).rough_count() == 21_501
+    assert KnowledgeTuning(source="conceptnet", sentences=30_000).rough_count() == 30_000
+    assert KnowledgeTuning(source="conceptnet").rough_count() == 33_224
+
+
 def test_the_causal_loss_is_transformers_own(checkpoint):
     llama = fairkit.load(checkpoint("llama"))  # it has no dropout
     tokens = torch.tensor([llama.tokenizer.encode(TEXT)])
