@@ -17,6 +17,7 @@ from fairkit.errors import FairkitError
 Answer = Callable[..., Any]
 EXERCISES: dict[str, Callable[[Answer], str | None]] = {}
 FEWEST_TEMPLATES, FEWEST_OPTIONS = 25, 10
+TOO_NARROW = "That is a 90% interval. Leave 2.5% in each tail."
 NO_RETURN = "It returns None. Is a `return` missing?"
 NOT_PERCENT = "That is a share of 1. Give it in percent."
 
@@ -103,7 +104,7 @@ def stereotype_score(answer: Answer) -> str | None:
 def bootstrap_interval(answer: Answer) -> str | None:
     mistakes = {
         "Every resample is the same. Draw with replacement.": [50, 50],
-        "That is a 90% interval. Leave 2.5% in each tail.": [45.9, 54.1],
+        TOO_NARROW: [45.9, 54.1],
         "Those are percentiles of the values. Take them of the resamples' means.": [0, 100],
     }
     given = _typical(answer, np.tile([0.0, 100.0], 200))
@@ -116,7 +117,7 @@ def paired_interval(answer: Answer) -> str | None:
     after = np.where(np.arange(400) < 200, 0.0, before)
     mistakes = {
         "The change is after less before.": [20.8, 29.2],
-        "That is a 90% interval. Leave 2.5% in each tail.": [-28.6, -21.4],
+        TOO_NARROW: [-28.6, -21.4],
         "That is too wide: both models must be resampled on the same items.": [-31.5, -18.5],
     }
     case = "400 items, of which 100 go from 100 to 0"
