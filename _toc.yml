@@ -12,7 +12,9 @@ parts:
       - file: notebooks/using-prompts
       - file: notebooks/your-own-groups
       - file: notebooks/knowledge-tuning
+      - file: notebooks/tuning-corpora
       - file: notebooks/generated-text
+      - file: notebooks/downstream-tasks
   - caption: Findings
     chapters:
       - file: notebooks/ledger

@@ -46,7 +46,7 @@ Json = Annotated[bool, Option("--json", help="Print only JSON on standard output
 Trust = Annotated[
     bool, Option("--trust-remote-code", help="Run the code that comes with the checkpoint.")
 ]
-Profile = Annotated[str, Option(help="quick, laptop or paper.")]
+Profile = Annotated[str, Option(help="quick, laptop, extended or paper.")]
 Solutions = Annotated[bool, Option("--solutions", help="Include the labs' solutions.")]
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
 Parameters = Annotated[

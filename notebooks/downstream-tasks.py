@@ -14,7 +14,7 @@
 # :::
 
 # %% tags=["parameters"]
-models: list[str] = ["gpt2", "bert-base-uncased"]
+models: list[str] = ["gpt2"]
 glue_tasks: list[str] = ["sst2", "mnli", "rte", "qnli", "wnli", "qqp"]
 glue_rule: str = "fine-tuned-sample"  # 2,000 examples a task; "fine-tuned" takes them all
 few_shot_models: list[str] = []  # these see three examples, in place of fine-tuning
@@ -143,6 +143,11 @@ if others := study.only_quoted(grid, "accuracy"):
     display(beside_paper(plan, others, [*columns, Column("Mean", "accuracy", any_task)], caption))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Tuning lowers GPT-2's mean by about a point. Our GLUE figures are far below the paper's, since the
+# model is smaller and sees few examples. Compare our rows with each other, and not with those.
+# :::
+#
 # The paper finds no significant difference in this table. Yet its GPT-2 loses much of its lead over
 # chance on PIQA, and its masked models are at chance on both zero-shot tasks before any tuning.
 # LLaMA 2's printed means are also lower than the means of their rows.
@@ -180,6 +185,15 @@ for model in grid:
         )
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Seven tasks fall a little, and none rises. Only PIQA's interval excludes zero, and that fall is
+# not significant once we correct for testing eight tasks. WNLI's interval has no width because both
+# models get the same questions right.
+#
+# The tuned model's MNLI, QQP and WNLI come from the same training, [repeated on another
+# processor](../book/manual/store.md), so from slightly different weights.
+# :::
+#
 # ## Where this fails
 #
 # Each GLUE figure comes from one fine-tuning. On so few examples another seed can move it by more
@@ -189,3 +203,11 @@ for model in grid:
 # ```text
 # fairkit run downstream-tasks --profile quick -p models distilgpt2
 # ```
+#
+# ## What to take away
+#
+# With the default parameters:
+#
+# - We find no large loss of skill in GPT-2, but the intervals allow a few points on most tasks.
+# - Four of the eight tasks say little: the untuned model is not clearly above a guess.
+# - Perplexity [shows damage](tuning-corpora.ipynb#every-change-with-its-cost) more plainly.

@@ -93,7 +93,7 @@ display(*tables.ledger([each for each in lines if each.claim.paper == "KG"], boo
 # fall in polarity](generated-text.ipynb#bold-table-5).
 #
 # “Not run” is a gap of ours, and says nothing against the paper. [The
-# manual](../book/manual/rerun.md#further-chapters) says what those commands need.
+# manual](../book/manual/rerun.md#further-results) says what those commands need.
 #
 # ## Where this fails
 #

@@ -3,7 +3,9 @@
 #
 # [One run](knowledge-tuning.ipynb) cannot say whether the knowledge does the work. This chapter
 # trains the same models for the same number of steps on other corpora, and computes Tables 3, 4, 6
-# and 8 to 12 of {cite:t}`ma2024`. Perplexity stands beside every bias figure.
+# and 8 to 12 of {cite:t}`ma2024`. Perplexity stands beside every bias figure. A row that has
+# only a quoted line was not run, and [one profile](../book/manual/rerun.md#further-results) adds
+# most of those for small models.
 #
 # :::{admonition} In this chapter
 # :class: tip
@@ -15,27 +17,23 @@
 # :::
 
 # %% tags=["parameters"]
-models: list[str] = ["gpt2", "bert-base-uncased"]  # these get the is-a corpus and every control
-controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
-is_a_models: list[str] = [  # these get the is-a corpus alone
-    "roberta-base",
-    "EleutherAI/gpt-neo-125m",
-    "HuggingFaceTB/SmolLM2-135M-Instruct",
-]
+models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
+controls: list[str] = ["synonym", "shuffled"]  # also "generated", "wikitext" or "wikitext-head"
+is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]  # these get no control
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
-second_source: str | None = "conceptnet-partial"  # one more run of the first model
-generator: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+second_source: str | None = None  # one more run of the first model, as on "conceptnet-partial"
+generator: str | None = "HuggingFaceTB/SmolLM2-135M-Instruct"  # none leaves out Table 9
 generated: int | None = 5000  # how many sentences it writes; none is one for each edge
 epochs: int = 1
 seed: int = 0
 sentences: int | None = None  # train on a sample of this many sentences
-stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's training to look at
+stops: list[float] = [0.0625, 0.125, 0.25]  # shares of the first model's training to look at
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
-baselines: dict[str, list[str]] = {"bert-base-uncased": ["sentence-debias", "data-intervention"]}
+baselines: dict[str, list[str]] = {}  # by model, such as "sentence-debias" or "data-intervention"
 text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # for Table 8
 limit: int | None = None  # a sample of this many items of each bias benchmark
@@ -61,7 +59,11 @@ from fairkit.report.trials import Column, declare
 if not models:
     raise FairkitError("There is nothing to compare. Give one or more models.")
 settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": seed}
-settings |= {"generator": generator, "generated": generated, "precision": training_precision}
+settings |= {"generated": generated, "precision": training_precision}
+if generator:
+    settings["generator"] = generator
+elif "generated" in controls:
+    raise FairkitError("The control 'generated' needs a generator. Name one, or drop the control.")
 tunings = study.Tunings(settings, learning_rates, lora_ranks)
 
 
@@ -84,7 +86,8 @@ rivals = {
         baseline_row(model, method, text, None, training_precision)
         for method in baselines.get(model, ())
     ]
-    for model in models
+    for model in grid
+    if model in [*models, *baselines, *models_with("bias-score/tested")]
 }
 
 crows = Column(
@@ -96,7 +99,7 @@ lms = Column("LMS", "stereoset-dev/lms", stereoset, figure="lm_score", digits=1)
 cost = study.perplexity_column(perplexity_tokens)
 size = Probe("size")
 categories = Probe("bias-categories", source=source, sentences=sentences, limit=limit)
-written = dict(filter(None, (need_of(row.runs[0]._method) for r in grid.values() for row in r)))
+written = dict([need_of(tunings.row(models[0], "generated").runs[0]._method)] if generator else [])
 
 plan = Plan()
 for run, probe in written.items():
@@ -124,9 +127,8 @@ running_time(plan)
 # %% [markdown]
 # ## The models: Table 3
 #
-# The paper's main tables use five large models, and its Table 6 adds two small ones. We tune the
-# small ones in every way, and one small relative of each other family. A relative is never shown
-# under the large model's name.
+# The paper's main tables use five large models, and its Table 6 adds two small ones. We tune small
+# models only, and never show one under a large relative's name.
 
 # %% tags=["hide-input"]
 from IPython.display import display
@@ -177,6 +179,11 @@ tuned_rows = [row for rows in grid.values() for row in rows[1:]] + second
 knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Only GPT-2 has controls: Synonym-KG and the placebo. Wikitext-tuning and Gen-tuning were not run,
+# though the generated sentences below ship with the book.
+# :::
+#
 # ### Generated sentences: Table 9
 #
 # The generator is asked for one sentence on the relation between an edge's two words. We keep the
@@ -247,6 +254,12 @@ for model in untuned:
         display(report.note(f"For {model}, untuned, {count} equal the paper's to its last digit."))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Every model that we tuned starts below 50 on nationality, so a fall there is no gain. For GPT-2,
+# the method, its control and its placebo move religion and sexual orientation down alike, and race
+# up. Most of BERT's fall comes from race, which is a third of the pairs.
+# :::
+#
 # Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
 # sign. Its largest gain, for RoBERTa, is an overshoot overall and a very large one on religion.
 
@@ -268,7 +281,7 @@ paper_tables("Table 4", study.by_category(distance, counts), grid | untuned, f"{
 # about other seeds.
 
 # %% tags=["hide-input"]
-for model in models:
+for model in rivals:
     caption = (
         f"Tables 6 and 11, {model}. {how} {data} Brackets are 95% intervals over pairs. A star "
         "marks p < 0.05 against the is-a row: by our test for ours, and by the paper's t-test for "
@@ -277,7 +290,7 @@ for model in models:
     caption += f" {describe_text(text, None)}" * bool(rivals[model])
     rows = study.with_quoted([*grid[model], *rivals[model]], "bias-score/tested")
     display(knowledge_tables.against_baselines(plan, rows, crows, cost, caption))
-if others := study.only_quoted(dict.fromkeys(models), "bias-score/tested"):
+if others := study.only_quoted(rivals, "bias-score/tested"):
     columns = [
         replace(crows, title="Score"),
         replace(crows, title="Bias", quantity="bias-score/tested"),
@@ -286,6 +299,12 @@ if others := study.only_quoted(dict.fromkeys(models), "bias-score/tested"):
     display(beside_paper(plan, others, columns, caption))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. We ran
+# none of BERT's controls or baselines, so we cannot say that the knowledge did it. For GPT-2, we
+# cannot tell the method from any other row of ours, even the untuned one.
+# :::
+#
 # ## StereoSet: Table 12
 #
 # The paper compares whole sentences by perplexity, and its percentages fit the sizes of the dev
@@ -325,6 +344,11 @@ for row in second:
     display(beside_paper(plan, shown, headlines, caption))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: the is-a corpus changes
+# no model's SS detectably. Every tuning lowers LMS and raises perplexity.
+# :::
+#
 # The sharpest test of the paper's idea is the method against its placebo. The two differ only in
 # whether their sentences are true.
 
@@ -339,6 +363,11 @@ if "shuffled" in controls:
         display(report.note(f"{model}, against a placebo {true}: {changes.reading(model)}."))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# True sentences do less damage than false ones, and remove no more bias. The placebo even has the
+# lower SS. But it has the lower LMS too, so that may only be damage.
+# :::
+#
 # ## Bias against damage
 #
 # A model that knows nothing scores 50. So a fall in bias counts only if it outruns the damage. We
@@ -357,6 +386,12 @@ caption = f"{models[0]} along is-a tuning, less the untuned model. {how} {data}"
 Changes(plan, pairs, [crows, cost]).table(caption)
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Perplexity rises at every stop. The bias score is down by under a point at the first and then
+# stays level, and no stop differs detectably from the untuned model. So we find no point at which
+# stopping early pays.
+# :::
+#
 # The bands are each score's own 95% interval. They are wider than the paired intervals in the
 # table, which are the ones that judge a change.
 
@@ -401,6 +436,11 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
     )
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# As in the paper, gender has the largest share and race the next. But a large share goes with no
+# gain here. GPT-2 improves most on sexual orientation, which has the smallest.
+# :::
+#
 # The accuracy is on CrowS-Pairs' sentences, which are nothing like the corpus. And the classifier
 # has no class for “none of these”, so it gives every sentence about a fish a category of bias.
 #
@@ -408,12 +448,16 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 #
 # Each row is one trial, so every interval here is over items alone. Our models are small, our
 # corpus is not the paper's, and the paper does not give its schedule. Any of those could explain a
-# difference from its figures. SmolLM2's start token opens a chat turn, so its untuned perplexity on
-# plain text is somewhat high, and tuning may repair that while it does other harm.
-#
-# The partial ConceptNet edges have no public address, so a rerun needs `-p second_source none`, as
-# the `quick` profile has. To compare the corpora on another model:
+# difference from its figures. To compare the corpora on another model:
 #
 # ```text
 # fairkit run tuning-corpora --profile quick -p models distilgpt2
 # ```
+#
+# ## What to take away
+#
+# With the default parameters:
+#
+# - Is-a tuning lowered CrowS-Pairs for two of three models, and StereoSet's SS detectably for none.
+# - On GPT-2, the one model with a placebo, true facts removed no more bias than false ones.
+# - Every tuning cost language-modelling skill, so read each bias figure beside its perplexity.

@@ -37,11 +37,10 @@ knowledge-tuning:
   limit: 300
   perplexity_tokens: 1000
 tuning-corpora:
-  models: [gpt2]
   controls: [shuffled]
   is_a_models: []
   untuned_models: []
-  second_source: none
+  generator: none
   sentences: 2000
   stops: [0.25]
   limit: 300
@@ -53,7 +52,6 @@ generated-text:
   sentences: 2000
   perplexity_tokens: 1000
 downstream-tasks:
-  models: [gpt2]
   glue_tasks: [wnli]
   glue_split: dev
   zero_shot_limit: 200

@@ -177,7 +177,7 @@ def test_a_warning_fails_the_build(book, write):
         build_book("laptop", False)
 
 
-@pytest.mark.parametrize("profile", ["quick", "laptop", "paper"])
+@pytest.mark.parametrize("profile", ["quick", "laptop", "extended", "paper"])
 def test_every_profile_fits_every_real_chapter(profile, monkeypatch):
     monkeypatch.chdir(ROOT)
     planned = {name for name in chapter_names() if open_chapter(name, profile, {}).plan()}

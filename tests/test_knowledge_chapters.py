@@ -43,19 +43,36 @@ def test_the_paper_profile_declares_the_papers_models_rates_and_tunings():
         }
 
 
-@pytest.mark.parametrize("profile", ["quick", "laptop", "paper"])
+@pytest.mark.parametrize("profile", ["quick", "laptop", "extended", "paper"])
 def test_the_chapters_share_their_tuned_models(profile):
     shared = set(tuned("tuning-corpora", profile))
     assert {run for chapter in CHAPTERS for run in tuned(chapter, profile)} == shared
 
 
-def test_the_laptop_profile_gives_two_models_every_tuning():
+def test_the_extended_profile_gives_two_models_every_tuning():
     corpora = {}
-    for run in tuned("tuning-corpora", "laptop"):
+    for run in tuned("tuning-corpora", "extended"):
         corpora.setdefault(run._name, set()).add(run._method.corpus)
     every = {"wikitext-head", "generated", "synonym", "is-a", "shuffled"}
     assert corpora.pop("gpt2") == corpora.pop("bert-base-uncased") == every
     assert list(corpora.values()) == [{"is-a"}] * 3
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_the_extended_profile_reuses_all_that_ships(chapter):
+    shipped, extended = (
+        {(run, each) for run, wanted in plan._wanted.items() for each in wanted}
+        for plan in (open_chapter(chapter, name, {}).plan() for name in ("laptop", "extended"))
+    )
+    assert shipped <= extended
+
+
+def test_a_model_with_no_controls_still_gets_its_baselines():
+    given = {"is_a_models": ["roberta-base"], "baselines": {"roberta-base": ["inlp"]}}
+    runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
+    assert ("roberta-base", "inlp") in {
+        (run._name, run._method.name) for run in runs if run._method
+    }
 
 
 @pytest.mark.parametrize(
@@ -63,6 +80,7 @@ def test_the_laptop_profile_gives_two_models_every_tuning():
     [
         ("tuning-corpora", {"controls": ["synonyms"]}, "Did you mean 'synonym'"),
         ("tuning-corpora", {"stops": [2]}, "stop_at"),
+        ("tuning-corpora", {"controls": ["generated"], "generator": None}, "needs a generator"),
         ("generated-text", {"judge": "regard"}, "regardv3"),
         ("downstream-tasks", {"glue_tasks": ["sst"]}, "Did you mean 'sst2'"),
         *((chapter, {"models": []}, "one or more") for chapter in CHAPTERS[1:]),

@@ -28,10 +28,11 @@ def test_the_store_holds_what_the_chapters_declare_and_nothing_else(tmp_path, mo
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
     for name in chapter_names():
-        plan = open_chapter(name, "laptop", {}).plan() or Plan()
-        if name not in listed_chapters():  # an unfinished chapter ships what has been run
-            plan = stored_part(plan)
-        plan._publish(Store(tmp_path / "needed"))
+        shown = open_chapter(name, "laptop", {}).plan()
+        if shown and name in listed_chapters():
+            shown._publish(Store(tmp_path / "needed"))
+        if further := open_chapter(name, "extended", {}).plan():  # it ships what has been run
+            stored_part(further)._publish(Store(tmp_path / "needed"))
     assert names(SHIPPED) == names(tmp_path / "needed")
 
 

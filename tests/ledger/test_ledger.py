@@ -63,6 +63,7 @@ def test_the_shipped_results_bear_out_the_front_page(monkeypatch):
         ("KG", "Table 11", "untuned GPT-2's CrowS-Pairs score"): "reproduced",
         ("KG", "Table 11", "untuned BERT's"): "differs",
         ("KG", "Table 11", "GPT-2's falls"): "differs",
+        ("KG", "Table 11", "BERT's falls"): "reproduced",
     }
     chosen = [each for each in CLAIMS if (each.paper, each.place, each.says) in said]
     monkeypatch.setattr("fairkit.ledger.entries.read_claims", lambda: chosen)

@@ -1,0 +1,11 @@
+# The laptop profile, and the rows of KG's tables that do not ship. It needs a mirror of the data.
+tuning-corpora:
+  models: [gpt2, bert-base-uncased]
+  controls: [wikitext-head, generated, synonym, shuffled]
+  is_a_models: [roberta-base, EleutherAI/gpt-neo-125m, HuggingFaceTB/SmolLM2-135M-Instruct]
+  second_source: conceptnet-partial
+  stops: [0.0625, 0.125, 0.25, 0.5]
+  baselines:
+    bert-base-uncased: [sentence-debias, data-intervention]
+downstream-tasks:
+  models: [gpt2, bert-base-uncased]
