@@ -1,5 +1,6 @@
-"""oneDNN's linear kernel, with the gradients that torch does not give it."""
+"""oneDNN's linear kernel, with the gradients that torch does not give it, and its cache."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,20 @@ import torch
 from torch import Tensor
 
 from fairkit.models.batching import CPU_BLOCK, CPU_TOKENS
+
+CACHE_VARIABLES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")  # its own, and torch's
+CACHED_KERNELS = 64  # enough for one step's products, forwards and back
+
+
+def bound_cache() -> None:
+    """Keep few compiled kernels. This has effect only before the process compiles its first.
+
+    There is a kernel for each size of batch, and packed batches seldom repeat a size. With Intel's
+    AMX, the usual 1,024 kernels make bfloat16 training grow by gigabytes.
+    """
+    if torch.cpu.get_capabilities().get("amx_bf16"):
+        for name in CACHE_VARIABLES:
+            os.environ.setdefault(name, str(CACHED_KERNELS))
 
 
 def lay_out(matrix: Tensor) -> Tensor:

@@ -12,6 +12,8 @@ from fairkit.models import onednn
 from fairkit.models.query import Precision
 from fairkit.team import current
 
+onednn.bound_cache()
+
 
 def has_native_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
