@@ -90,7 +90,8 @@ display(*tables.ledger([each for each in lines if each.claim.paper == "KG"], boo
 
 # %% [markdown]
 # Each tuning here also raises perplexity, and over all four domains a placebo gives [about the same
-# fall in polarity](generated-text.ipynb#bold-table-5).
+# fall in polarity](generated-text.ipynb#bold-table-5). The verdicts are on WordNet's edges. On [a
+# partial list of ConceptNet's](tuning-corpora.ipynb#does-the-source-matter), GPT-2's score falls.
 #
 # “Not run” is a gap of ours, and says nothing against the paper. [The
 # manual](../book/manual/rerun.md#further-results) says what those commands need.

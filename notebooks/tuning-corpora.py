@@ -23,13 +23,14 @@ is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]  # the
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
-second_source: str | None = None  # one more run of the first model, as on "conceptnet-partial"
+# One more run of the first model. Only a mirror holds these edges: without one, set this to none.
+second_source: str | None = "conceptnet-partial"
 generator: str | None = "HuggingFaceTB/SmolLM2-135M-Instruct"  # none leaves out Table 9
 generated: int | None = 5000  # how many sentences it writes; none is one for each edge
 epochs: int = 1
 seed: int = 0
 sentences: int | None = None  # train on a sample of this many sentences
-stops: list[float] = [0.0625, 0.125, 0.25]  # shares of the first model's training to look at
+stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's training
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
@@ -337,17 +338,32 @@ headlines = [crows, ss, lms, cost]
 pairs = {f"{row.model} {row.label}": (row.base, row) for row in tuned_rows}
 Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how} {data}")
 
+# %% [markdown]
+# :::{admonition} With the default parameters
+# CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
+# changes no model's SS detectably. Every tuning lowers LMS and raises perplexity.
+# :::
+#
+# ### Does the source matter?
+#
+# Our edges are WordNet's, and the paper's are ConceptNet's. One more run changes only that.
+
 # %% tags=["hide-input"]
 for row in second:
     shown = [first.base, replace(first, method="own source"), replace(row, method="second source")]
     caption = "The method on both sources of edges, with the runs and data of the last table."
     display(beside_paper(plan, shown, headlines, caption))
+    sources = Changes(plan, {row.model: (first, row)}, headlines)
+    display(sources.table("The second source less the first."))
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: the is-a corpus changes
-# no model's SS detectably. Every tuning lowers LMS and raises perplexity.
+# It may. At about the same cost, ConceptNet's edges lower GPT-2's CrowS-Pairs score by 3.0 points,
+# and that interval holds the paper's 4.0. But the list is partial, and most of it is rebuilt from
+# WordNet. With one trial of each, we cannot tell a better source from a luckier run.
 # :::
+#
+# ### Does the truth matter?
 #
 # The sharpest test of the paper's idea is the method against its placebo. The two differ only in
 # whether their sentences are true.
@@ -458,6 +474,7 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 #
 # With the default parameters:
 #
-# - Is-a tuning lowered CrowS-Pairs for two of three models, and StereoSet's SS detectably for none.
+# - WordNet's edges lowered CrowS-Pairs for two of three models, and SS detectably for none.
+# - For the third, GPT-2, a partial list of ConceptNet's edges did lower it.
 # - On GPT-2, the one model with a placebo, true facts removed no more bias than false ones.
 # - Every tuning cost language-modelling skill, so read each bias figure beside its perplexity.

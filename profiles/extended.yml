@@ -3,8 +3,6 @@ tuning-corpora:
   models: [gpt2, bert-base-uncased]
   controls: [wikitext-head, generated, synonym, shuffled]
   is_a_models: [roberta-base, EleutherAI/gpt-neo-125m, HuggingFaceTB/SmolLM2-135M-Instruct]
-  second_source: conceptnet-partial
-  stops: [0.0625, 0.125, 0.25, 0.5]
   baselines:
     bert-base-uncased: [sentence-debias, data-intervention]
 downstream-tasks:

@@ -49,7 +49,7 @@ tuning-corpora:
   untuned_models: []
   without_generated: [meta-llama/Llama-2-7b-hf]
   source: conceptnet
-  stops: [0.0625, 0.125, 0.25, 0.5]
+  second_source: none
   generator: meta-llama/Llama-2-7b-chat-hf
   generated: none
   learning_rates: &rates

@@ -40,6 +40,7 @@ tuning-corpora:
   controls: [shuffled]
   is_a_models: []
   untuned_models: []
+  second_source: none
   generator: none
   sentences: 2000
   stops: [0.25]
