@@ -13,11 +13,13 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
+from torch.utils.checkpoint import checkpoint
 from transformers import AttentionInterface
 
 from fairkit.models.query import Tokens
 
 ATTENTION_NAME = "fairkit_packed"
+MOST_WEIGHTS_KEPT = 12_000_000  # attention weights that one layer may keep for the backward pass
 
 
 @dataclass(frozen=True)
@@ -88,18 +90,26 @@ def packed_attention(
         by_token = states.squeeze(0).transpose(0, 1).index_select(0, packing.grid.flatten())
         return by_token.unflatten(0, packing.grid.shape).transpose(1, 2)
 
-    attended = scaled_dot_product_attention(
-        as_grid(query),
-        as_grid(key),
-        as_grid(value),
-        # Padding is on the right, where a causal model never looks.
-        attn_mask=None if packing.causal else packing.present[:, None, None, :],
-        is_causal=packing.causal,
-        dropout_p=dropout,
-        scale=scaling,
-        enable_gqa=key.shape[1] != query.shape[1],
-    )
-    return attended.transpose(1, 2).flatten(0, 1).index_select(0, packing.origins)[None], None
+    def attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        attended = scaled_dot_product_attention(
+            as_grid(query),
+            as_grid(key),
+            as_grid(value),
+            # Padding is on the right, where a causal model never looks.
+            attn_mask=None if packing.causal else packing.present[:, None, None, :],
+            is_causal=packing.causal,
+            dropout_p=dropout,
+            scale=scaling,
+            enable_gqa=key.shape[1] != query.shape[1],
+        )
+        return attended.transpose(1, 2).flatten(0, 1).index_select(0, packing.origins)[None]
+
+    # With dropout, a CPU keeps the whole grid's weights in every layer, so one long sentence in a
+    # batch costs gigabytes. Such a grid is computed again for the gradient, with the same draws.
+    lines, longest = packing.grid.shape
+    if dropout and query.is_cpu and lines * query.shape[1] * longest**2 > MOST_WEIGHTS_KEPT:
+        return checkpoint(attend, query, key, value, use_reentrant=False), None
+    return attend(query, key, value), None
 
 
 AttentionInterface.register(ATTENTION_NAME, packed_attention)

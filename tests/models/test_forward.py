@@ -9,7 +9,7 @@ import tiny
 import torch
 
 import fairkit
-from fairkit.models import batching, forward, onednn, products, training
+from fairkit.models import batching, forward, onednn, packing, products, training
 from fairkit.models.query import Query
 
 everywhere = pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
@@ -94,6 +94,31 @@ def test_every_weights_gradient_agrees(checkpoint, architecture, kernel, as_in_t
     plain(network, queries).mean().backward()
     theirs = {name: weight.grad for name, weight in network.named_parameters()}
     torch.testing.assert_close(ours, theirs, atol=1e-5, rtol=1e-3)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "gpt2"])
+def test_attention_computed_again_keeps_less_and_changes_no_bit(
+    checkpoint, architecture, kernel, monkeypatch
+):
+    model = fairkit.load(checkpoint(architecture))
+    weights = list(model.network.train().requires_grad_(True).parameters())
+    queries = queries_for(model, 4)
+
+    def step():
+        sizes = []
+        counting = torch.autograd.graph.saved_tensors_hooks(
+            lambda tensor: sizes.append(tensor.numel()) or tensor, lambda tensor: tensor
+        )
+        torch.manual_seed(0)
+        with counting, model.computing("bfloat16"):
+            loss = model.log_likelihoods(queries).mean()
+        return sum(sizes), [*torch.autograd.grad(loss, weights), torch.get_rng_state()]
+
+    kept, usual = step()
+    monkeypatch.setattr(packing, "MOST_WEIGHTS_KEPT", 0)
+    fewer, again = step()
+    assert fewer < kept
+    torch.testing.assert_close(again, usual, atol=0, rtol=0)
 
 
 @everywhere
