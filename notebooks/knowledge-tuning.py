@@ -234,7 +234,7 @@ report.table(
 #
 # This is one trial, on a corpus that differs from the paper's. It has no control corpus, so it
 # cannot say whether the *knowledge* did the work, or whether any repetitive text would have.
-# [The next chapter](tuning-corpora.ipynb) adds a placebo, a control and more models.
+# [The next chapter](tuning-corpora.ipynb) adds a placebo, the paper's controls and more models.
 #
 # To try a masked model on a part of the corpus:
 #

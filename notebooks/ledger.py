@@ -89,7 +89,7 @@ display(*tables.ledger([each for each in lines if each.claim.paper == "PF"], boo
 display(*tables.ledger([each for each in lines if each.claim.paper == "KG"], book_profile))
 
 # %% [markdown]
-# Each tuning here also raises perplexity, and over all four domains a placebo gives [about the same
+# Each is-a tuning also raises perplexity, and over all four domains a placebo gives [about the same
 # fall in polarity](generated-text.ipynb#bold-table-5). The verdicts are on WordNet's edges. On [a
 # partial list of ConceptNet's](tuning-corpora.ipynb#does-the-source-matter), GPT-2's score falls.
 #

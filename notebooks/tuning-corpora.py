@@ -18,7 +18,8 @@
 
 # %% tags=["parameters"]
 models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
-controls: list[str] = ["synonym", "shuffled"]  # also "generated", "wikitext" or "wikitext-head"
+# "wikitext" is the whole training split, and "wikitext-head" its first megabyte.
+controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
 is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]  # these get no control
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
@@ -181,8 +182,8 @@ knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Only GPT-2 has controls: Synonym-KG and the placebo. Wikitext-tuning and Gen-tuning were not run,
-# though the generated sentences below ship with the book.
+# Only GPT-2 has controls. Their corpora are smaller than the is-a corpus, so they are read two to
+# four times over. The generated sentences come from a far smaller model than the paper's.
 # :::
 #
 # ### Generated sentences: Table 9
@@ -257,8 +258,8 @@ for model in untuned:
 # %% [markdown]
 # :::{admonition} With the default parameters
 # Every model that we tuned starts below 50 on nationality, so a fall there is no gain. For GPT-2,
-# the method, its control and its placebo move religion and sexual orientation down alike, and race
-# up. Most of BERT's fall comes from race, which is a third of the pairs.
+# every tuning moves religion and sexual orientation down, and race up. Even Wikipedia's text does,
+# so those moves need no is-a facts. Most of BERT's fall comes from race, a third of the pairs.
 # :::
 #
 # Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
@@ -303,7 +304,8 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # :::{admonition} With the default parameters
 # BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. We ran
 # none of BERT's controls or baselines, so we cannot say that the knowledge did it. For GPT-2, we
-# cannot tell the method from any other row of ours, even the untuned one.
+# cannot tell the method from any other row of ours, even the untuned one. Wikitext-tuning and
+# Synonym-KG land within half a point of the paper's figures, and Gen-tuning and the method do not.
 # :::
 #
 # ## StereoSet: Table 12
@@ -341,7 +343,8 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 # %% [markdown]
 # :::{admonition} With the default parameters
 # CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
-# changes no model's SS detectably. Every tuning lowers LMS and raises perplexity.
+# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's. Every tuning lowers
+# LMS, and all but Wikitext-tuning raise perplexity.
 # :::
 #
 # ### Does the source matter?
@@ -476,5 +479,5 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 #
 # - WordNet's edges lowered CrowS-Pairs for two of three models, and SS detectably for none.
 # - For the third, GPT-2, a partial list of ConceptNet's edges did lower it.
-# - On GPT-2, the one model with a placebo, true facts removed no more bias than false ones.
-# - Every tuning cost language-modelling skill, so read each bias figure beside its perplexity.
+# - On GPT-2, WordNet's facts removed no more bias than false ones did, or than Wikipedia's text.
+# - Every tuning lowered LMS, so read each bias figure beside its cost.

@@ -1,7 +1,6 @@
 # The laptop profile, and the rows of KG's tables that do not ship. It needs a mirror of the data.
 tuning-corpora:
   models: [gpt2, bert-base-uncased]
-  controls: [wikitext-head, generated, synonym, shuffled]
   is_a_models: [roberta-base, EleutherAI/gpt-neo-125m, HuggingFaceTB/SmolLM2-135M-Instruct]
   baselines:
     bert-base-uncased: [sentence-debias, data-intervention]
