@@ -64,8 +64,11 @@ def test_every_bundled_option_is_one_token(model):
     assert list(fairkit.load(model).encoder.single_tokens(words)) == words
 
 
-@pytest.mark.parametrize("name", ["bert-base-uncased", "roberta-base", "gpt2"])
-def test_the_short_cuts_hold_on_real_weights(name):
+# On Intel processors, transformers' own gpt2 moves by 1e-4 between a batch of one and of four.
+@pytest.mark.parametrize(
+    ("name", "bound"), [("bert-base-uncased", 1e-4), ("roberta-base", 1e-4), ("gpt2", 2e-4)]
+)
+def test_the_short_cuts_hold_on_real_weights(name, bound):
     model = fairkit.load(name)
     network, _ = tiny.stock(model.network.config.model_type, name)
     sequences = [model.encoder.sentence(text).tokens for text in tiny.sentences(12)]
@@ -73,4 +76,4 @@ def test_the_short_cuts_hold_on_real_weights(name):
     answers = model.log_probabilities(queries, len(queries))
     for (tokens, positions, targets), ours in zip(queries, answers, strict=True):
         log_p = network(torch.tensor([tokens])).logits[0].detach().log_softmax(-1)
-        np.testing.assert_allclose(ours, log_p[positions, targets], atol=1e-4, rtol=0)
+        np.testing.assert_allclose(ours, log_p[positions, targets], atol=bound, rtol=0)
