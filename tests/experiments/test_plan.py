@@ -1,5 +1,4 @@
 import gzip
-import json
 import shutil
 import subprocess
 import sys
@@ -146,7 +145,7 @@ def test_a_stored_result_reads_back_whole_and_holds_no_text_or_path(
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"junk", "damaged"), (gzip.compress(json.dumps({"format": 99}).encode()), "newer fairkit")],
+    [(b"junk", "damaged"), (gzip.compress(b'{"format": 99}', mtime=0), "newer fairkit")],
 )
 def test_an_unreadable_result_is_named_and_fresh_replaces_it(checkpoint, pairs, content, message):
     score = fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs).score
