@@ -60,4 +60,4 @@ def _ours(entry: Entry) -> str | None:
         return None
     form = f"{'' if entry.claim.kind == 'figure' else '+'}z,.{ours.digits}f"
     interval = f"\n{ours.low:{form}}\N{NBSP}to\N{NBSP}{ours.high:{form}}"
-    return f"{ours.value:{form}}" + interval * (ours.low < ours.high)
+    return f"{ours.value:{form}}" + (interval if ours.low < ours.high else "")
