@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fairkit import Measurement, Plan, Run
@@ -135,6 +136,12 @@ def test_a_stand_in_cannot_contradict_the_paper(stand_in, verdict):
     claim = next(each for each in CLAIMS if each.stand_in and each.kind == "falls")
     rose = found(1, 2, comparable=False, stand_in=stand_in)
     assert Entry(claim, rose, planned=True).verdict == verdict
+
+
+def test_an_interval_is_shown_when_its_ends_are_numpys_numbers():
+    claim = next(each for each in CLAIMS if each.kind == "falls")
+    entry = Entry(claim, found(np.float64(-3), np.float64(-1), digits=1), planned=True)
+    assert tables._ours(entry).split() == ["-2.0", "-3.0", "to", "-1.0"]
 
 
 def test_the_margin_is_the_largest_change_in_that_column_of_that_table():
