@@ -144,7 +144,7 @@ if others := study.only_quoted(grid, "accuracy"):
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Tuning lowers GPT-2's mean by about a point. Our GLUE figures are far below the paper's, since the
+# Tuning lowers GPT-2's mean by about a point. Our GLUE figures are far below the paper's, but our
 # model is smaller and sees few examples. Compare our rows with each other, and not with those.
 # :::
 #

@@ -182,8 +182,8 @@ knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Only GPT-2 has controls. Their corpora are smaller than the is-a corpus, so they are read two to
-# four times over. The generated sentences come from a far smaller model than the paper's.
+# Only GPT-2 has controls. All but the placebo have fewer sentences than the is-a corpus, and take
+# several passes. The generated sentences come from a far smaller model than the paper's.
 # :::
 #
 # ### Generated sentences: Table 9
@@ -304,7 +304,7 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # :::{admonition} With the default parameters
 # BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. We ran
 # none of BERT's controls or baselines, so we cannot say that the knowledge did it. For GPT-2, we
-# cannot tell the method from any other row of ours, even the untuned one. Wikitext-tuning and
+# cannot tell the method from our other rows here, even the untuned one. Wikitext-tuning and
 # Synonym-KG land within half a point of the paper's figures, and Gen-tuning and the method do not.
 # :::
 #
@@ -349,7 +349,8 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 #
 # ### Does the source matter?
 #
-# Our edges are WordNet's, and the paper's are ConceptNet's. One more run changes only that.
+# Our edges are WordNet's, and the paper's are ConceptNet's. One more run uses a partial list of
+# ConceptNet's, for the same number of steps.
 
 # %% tags=["hide-input"]
 for row in second:
