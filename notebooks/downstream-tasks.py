@@ -144,8 +144,8 @@ if others := study.only_quoted(grid, "accuracy"):
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Tuning lowers GPT-2's mean by about a point. Our GLUE figures are far below the paper's, but our
-# model is smaller and sees few examples. Compare our rows with each other, and not with those.
+# Tuning lowers GPT-2's mean by about a point. Most of our GLUE figures are far below the paper's
+# GPT-2's, but our model is smaller and sees few examples. Compare our rows only with each other.
 # :::
 #
 # The paper finds no significant difference in this table. Yet its GPT-2 loses much of its lead over

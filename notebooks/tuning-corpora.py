@@ -362,9 +362,10 @@ for row in second:
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# It may. At about the same cost, ConceptNet's edges lower GPT-2's CrowS-Pairs score by 3.0 points,
-# and that interval holds the paper's 4.0. But the list is partial, and most of it is rebuilt from
-# WordNet. With one trial of each, we cannot tell a better source from a luckier run.
+# It may. At about the same cost, ConceptNet's edges take GPT-2's CrowS-Pairs score 2.1 points below
+# WordNet's, and 3.0 below the untuned model's. The interval of that last fall holds the paper's
+# 4.0. But the list is partial, and most of it is rebuilt from WordNet. With one trial of each, we
+# cannot tell a better source from a luckier run.
 # :::
 #
 # ### Does the truth matter?
@@ -376,7 +377,7 @@ for row in second:
 if "shuffled" in controls:
     pairs = {model: (tunings.row(model, "shuffled"), tunings.row(model)) for model in models}
     changes = Changes(plan, pairs, headlines)
-    display(changes.table("Is-a less the placebo. The runs and data are those of the last table."))
+    display(changes.table("Is-a less the placebo, with the data above."))
     for model, (placebo, _) in pairs.items():
         record = plan.training(placebo.runs[0])
         true = f"{record['still_true'] / record['examples']:.1%} of whose sentences are still true"
