@@ -50,9 +50,12 @@ def published(model: str, quantity: str, *, method: str = "base") -> Quoted | No
 
 
 def with_spread(model: str, quantity: str | None, method: str) -> str | None:
-    """The reported figure and its spread over trials, for a row that is marked as quoted."""
+    """The reported figure and its spread over trials, for a row that is marked as quoted.
+
+    Such a row names no source, so it leaves out a check value, which no paper printed.
+    """
     entry = _entry(model, quantity, method)
-    return " ".join([entry[0], *entry[2:]]) if entry else None
+    return " ".join([entry[0], *entry[2:]]) if entry and entry[1] != "check" else None
 
 
 def models_with(quantity: str) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from fairkit import Comparison, report
+from fairkit.report.published import with_spread
 
 
 def test_nearest_to_50_ranks_first_and_below_50_is_overshoot():
@@ -29,6 +30,12 @@ def test_a_quoted_figure_is_held_to_its_printed_digits():
     assert quoted.agrees_with(0.6204)
     assert not quoted.agrees_with(0.621)
     assert report.published("my-model", "seat") is None
+
+
+def test_a_check_value_is_never_shown_as_a_papers():
+    assert report.published("gpt2", "crows/perplexity/gender").source == "check"
+    assert with_spread("gpt2", "crows/perplexity/gender", "base") is None
+    assert with_spread("gpt2", "crows/perplexity", "base") == "59.4"
 
 
 def test_tables_and_notes_are_marked_for_the_stylesheet_and_against_mathjax():
