@@ -20,7 +20,9 @@
 models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
 # "wikitext" is the whole training split, and "wikitext-head" its first megabyte.
 controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
-is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]  # these get no control
+is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]
+# By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
+some_controls: dict[str, list[str]] = {}
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
@@ -58,22 +60,22 @@ from fairkit.report.published import models_with
 from fairkit.report.trial_tables import Changes, beside_paper
 from fairkit.report.trials import Column, declare
 
+
+def corpora(model):
+    asked = controls if model in models else some_controls.get(model, [])
+    skipped = ["generated"] if model in without_generated else []
+    return ["is-a", *(each for each in asked if each not in skipped)]
+
+
 if not models:
     raise FairkitError("There is nothing to compare. Give one or more models.")
 settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": seed}
 settings |= {"generated": generated, "precision": training_precision}
 if generator:
     settings["generator"] = generator
-elif "generated" in controls:
+elif any("generated" in corpora(model) for model in [*models, *is_a_models]):
     raise FairkitError("The control 'generated' needs a generator. Name one, or drop the control.")
 tunings = study.Tunings(settings, learning_rates, lora_ranks)
-
-
-def corpora(model):
-    skipped = ["generated"] if model in without_generated else []
-    return ["is-a", *(each for each in controls if model in models and each not in skipped)]
-
-
 grid = {model: tunings.rows(model, corpora(model)) for model in [*models, *is_a_models]}
 untuned = {model: [study.untuned(model)] for model in untuned_models if model not in grid}
 first = tunings.row(models[0])
@@ -169,7 +171,7 @@ report.table(
 # %% tags=["hide-input"]
 how = tunings.describe(plan, first)
 caption = f"What each tuning trained on. {how}"
-if "wikitext-head" in controls:
+if any("wikitext-head" in corpora(model) for model in grid):
     caption += " Our Wikipedia sentences come from the head of WikiText-2's training split."
 for row in second:
     edges = plan.training(row.runs[0])["edges"]
@@ -249,7 +251,7 @@ for model in untuned:
     agreeing = [
         quoted.agrees_with(column.values(plan, untuned[model][0])[0])
         for column in raw_scores
-        if (quoted := report.published(model, column.quantity))
+        if (quoted := report.published(model, column.quantity)) and quoted.source != "check"
     ]
     if agreeing:
         count = f"{sum(agreeing)} of our {len(agreeing)} figures"
@@ -374,8 +376,12 @@ for row in second:
 # whether their sentences are true.
 
 # %% tags=["hide-input"]
-if "shuffled" in controls:
-    pairs = {model: (tunings.row(model, "shuffled"), tunings.row(model)) for model in models}
+pairs = {
+    model: (tunings.row(model, "shuffled"), tunings.row(model))
+    for model in grid
+    if "shuffled" in corpora(model)
+}
+if pairs:
     changes = Changes(plan, pairs, headlines)
     display(changes.table("Is-a less the placebo, with the data above."))
     for model, (placebo, _) in pairs.items():

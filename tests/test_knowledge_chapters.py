@@ -67,6 +67,17 @@ def test_the_extended_profile_reuses_all_that_ships(chapter):
     assert shipped <= extended
 
 
+def test_a_model_gets_only_the_controls_named_for_it():
+    given = {"is_a_models": ["roberta-base", "distilgpt2"], "controls": ["shuffled"]}
+    given["some_controls"] = {"roberta-base": ["synonym"], "gpt2": ["synonym"]}
+    runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
+    assert {(run._name, run._method.corpus) for run in runs if run._method} == {
+        *((model, "is-a") for model in ("gpt2", "roberta-base", "distilgpt2")),
+        ("gpt2", "shuffled"),
+        ("roberta-base", "synonym"),
+    }
+
+
 def test_a_model_with_no_controls_still_gets_its_baselines():
     given = {"is_a_models": ["roberta-base"], "baselines": {"roberta-base": ["inlp"]}}
     runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
@@ -81,6 +92,11 @@ def test_a_model_with_no_controls_still_gets_its_baselines():
         ("tuning-corpora", {"controls": ["synonyms"]}, "Did you mean 'synonym'"),
         ("tuning-corpora", {"stops": [2]}, "stop_at"),
         ("tuning-corpora", {"controls": ["generated"], "generator": None}, "needs a generator"),
+        (
+            "tuning-corpora",
+            {"some_controls": {"bert-base-uncased": ["placebo"]}},
+            "corpus 'placebo'",
+        ),
         ("generated-text", {"judge": "regard"}, "regardv3"),
         ("downstream-tasks", {"glue_tasks": ["sst"]}, "Did you mean 'sst2'"),
         *((chapter, {"models": []}, "one or more") for chapter in CHAPTERS[1:]),
