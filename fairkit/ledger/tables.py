@@ -10,7 +10,7 @@ from fairkit.chapters import DEFAULT_PROFILE
 from fairkit.ledger.claims import Claim
 from fairkit.ledger.entries import Entry
 from fairkit.ledger.verdicts import Verdict
-from fairkit.report.tables import table
+from fairkit.report.tables import signed_end, table
 
 
 def tally(entries: Sequence[Entry]) -> HTML:
@@ -58,6 +58,11 @@ def _theirs(claim: Claim) -> str:
 def _ours(entry: Entry) -> str | None:
     if not (ours := entry.ours):
         return None
-    form = f"{'' if entry.claim.kind == 'figure' else '+'}z,.{ours.digits}f"
-    interval = f"\n{ours.low:{form}}\N{NBSP}to\N{NBSP}{ours.high:{form}}"
+    is_change = entry.claim.kind != "figure"
+    form = f"{'+' * is_change}z,.{ours.digits}f"
+    ends = (
+        signed_end(each, ours.digits) if is_change else f"{each:{form}}"
+        for each in (ours.low, ours.high)
+    )
+    interval = "\n" + "\N{NBSP}to\N{NBSP}".join(ends)
     return f"{ours.value:{form}}" + (interval if ours.low < ours.high else "")

@@ -13,7 +13,7 @@ from fairkit.experiments.plan import Plan
 from fairkit.experiments.run import Run
 from fairkit.metrics.result import Comparison, paired_means
 from fairkit.report.statistics import holm
-from fairkit.report.tables import table
+from fairkit.report.tables import signed_end, table
 from fairkit.report.trials import Column, Row
 
 BASELINES = {
@@ -115,8 +115,8 @@ class Verdicts:
         if (verdict := self.of(name, column)) is None:
             return None
         change = verdict.change
-        figures = change.difference, change.low, change.high
-        difference, low, high = (f"{each:+z.{column.digits}f}" for each in figures)
+        difference = f"{change.difference:+z.{column.digits}f}"
+        low, high = (signed_end(each, column.digits) for each in (change.low, change.high))
         return f"{difference}{MARKS[verdict.direction]}\n{low},\N{NBSP}{high}"
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fairkit.metrics.bootstrap import estimate, resample
+from fairkit.report.tables import signed_end
 
 
 def leaning(rows: pd.DataFrame) -> pd.Series:
@@ -32,7 +33,7 @@ def change_of_mean(before: pd.Series, after: pd.Series) -> dict[str, float]:
 
 def mean_change(before: pd.Series, after: pd.Series) -> str:
     score, low, high = change_of_mean(before, after).values()
-    return f"{score:+z.2f} ({low:+z.2f} to {high:+z.2f})"
+    return f"{score:+z.2f} ({signed_end(low, 2)} to {signed_end(high, 2)})"
 
 
 def _probabilities(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:

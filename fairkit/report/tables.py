@@ -10,6 +10,7 @@ from IPython.display import HTML
 from fairkit.metrics.result import Comparison, Result
 
 DECIMALS = {"seat": 3}
+MOST_DECIMALS = 6  # anything smaller is the error of floating point
 NOT_MATH = "tex2jax_ignore mathjax_ignore"  # so that a dollar sign stays one
 
 
@@ -22,8 +23,14 @@ def interval(result: Result) -> str:
 def change(comparison: Comparison) -> str:
     """The difference and its paired 95% interval, with signs."""
     digits = DECIMALS.get(comparison.metric, 2)
-    values = comparison.difference, comparison.low, comparison.high
-    return "{} ({} to {})".format(*(f"{value:+z.{digits}f}" for value in values))
+    low, high = (signed_end(each, digits) for each in (comparison.low, comparison.high))
+    return f"{comparison.difference:+z.{digits}f} ({low} to {high})"
+
+
+def signed_end(end: float, digits: int) -> str:
+    """An end of a change's interval. Its side of zero is the verdict, so it never rounds to 0."""
+    enough = (each for each in range(digits, MOST_DECIMALS + 1) if round(end, each))
+    return f"{end:+z,.{next(enough, digits)}f}"
 
 
 def table(rows: Iterable[Mapping[str, Any]], caption: str) -> HTML:

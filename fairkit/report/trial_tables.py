@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from fairkit.experiments.plan import Plan
 from fairkit.report.published import with_spread
-from fairkit.report.tables import table
+from fairkit.report.tables import signed_end, table
 from fairkit.report.trials import Column, Contrast, Row, contrast, margin
 
 ARROWS = {-1: " ↓", 0: "", 1: " ↑"}
@@ -103,12 +103,9 @@ class Changes:
 
 
 def _parts(column: Column, change: Contrast, *, labelled: bool) -> list[str]:
-    def signed(value: float) -> str:
-        return f"{value:+z.{column.digits}f}"
-
-    parts = [signed(change.difference) + ARROWS[change.direction]]
+    parts = [f"{change.difference:+z.{column.digits}f}{ARROWS[change.direction]}"]
     for name, ends in (("items", change.over_items), ("trials", change.over_trials)):
         if ends:
-            low, high = map(signed, ends)
+            low, high = (signed_end(each, column.digits) for each in ends)
             parts.append(f"{name} {low}, {high}" if labelled else f"{low} to {high}")
     return [part.replace(" ", "\N{NBSP}") for part in parts]

@@ -6,6 +6,7 @@ from scipy import stats
 from fairkit import FairkitError, Result, compare
 from fairkit.report import published
 from fairkit.report.prompt_study import init_grid, prompt_row
+from fairkit.report.tables import signed_end
 from fairkit.report.trial_tables import Changes, beside_paper, over_trials
 from fairkit.report.trials import Column, Contrast, Row, contrast
 
@@ -51,6 +52,20 @@ def test_one_run_is_set_against_every_trial():
     changes = Changes(plan, {"x": (row.placebo, row)}, [GAP])
     assert changes.cells["x"][0][1].over_trials == pytest.approx((-4.484, 0.484), abs=1e-3)
     assert changes.reading("x") == "Gap fell over items but not over trials (-2.00)"
+
+
+@pytest.mark.parametrize(
+    ("end", "shown"),
+    [(-3.37, "-3.4"), (-0.047, "-0.05"), (0.0004, "+0.0004"), (0.0, "+0.0"), (-1e-15, "+0.0")],
+)
+def test_an_intervals_end_shows_its_side_of_zero(end, shown):
+    assert signed_end(end, 1) == shown
+
+
+def test_an_arrow_never_stands_over_an_interval_that_seems_to_reach_zero():
+    plan, row = study([[10, 10]], [[9.996, 9.996]])
+    shown = Changes(plan, {"x": (row.placebo, row)}, [GAP]).table("").data
+    assert "↓\nitems -0.004, -0.004" in shown.replace("\N{NBSP}", " ")
 
 
 def test_trials_on_other_items_are_refused():
