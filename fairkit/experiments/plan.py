@@ -202,7 +202,10 @@ def model_of(run: Run, untrained: dict[Run, None] | None = None) -> LanguageMode
         if not folder.is_dir():  # or else a parallel job has just stored the same model
             raise
         model = model if model.addition else replace(model, source=str(folder))
-    store.put_record(run._key, model.training or {})
+    record = model.training or {}
+    store.put_record(run._key, record)
+    # A log has no progress bars, so its last line would say "Training" all through the measuring.
+    say(f"Trained {run} ({duration(record['seconds'])})")
     checkpoint.unlink(missing_ok=True)
     untrained.pop(run, None)
     return model

@@ -1,4 +1,5 @@
 import gzip
+import re
 import shutil
 import subprocess
 import sys
@@ -43,6 +44,14 @@ def test_exactly_what_changed_is_computed(work, checkpoint, prompt, pairs):
     assert work([base, prompt(seed=7)], crows) == (1, 1)
     assert work(prompt(), Measurement("crows", data=pairs, rule="unmasked")) == (0, 1)
     assert work([base, prompt()], crows, fresh=True) == (1, 2)
+
+
+def test_a_log_says_when_training_ends(prompt, pairs, capsys):
+    plan = Plan()
+    plan.add(prompt(), Measurement("crows", data=pairs))
+    plan.compute()
+    steps = re.findall(r"^(Training|Trained|Measured) ", capsys.readouterr().err, re.MULTILINE)
+    assert steps == ["Training", "Trained", "Measured"]
 
 
 def test_a_new_version_retires_results(work, prompt, pairs, monkeypatch):
