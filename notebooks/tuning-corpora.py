@@ -20,7 +20,11 @@
 models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
 # "wikitext" is the whole training split, and "wikitext-head" its first megabyte.
 controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
-is_a_models: list[str] = ["bert-base-uncased", "EleutherAI/gpt-neo-125m"]
+is_a_models: list[str] = [
+    "bert-base-uncased",
+    "EleutherAI/gpt-neo-125m",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+]
 # By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
 some_controls: dict[str, list[str]] = {}
 untuned_models: list[str] = ["gpt2-large"]
@@ -37,7 +41,8 @@ stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's t
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
-baselines: dict[str, list[str]] = {}  # by model, such as "sentence-debias" or "data-intervention"
+# By model: other methods, for Tables 6 and 11.
+baselines: dict[str, list[str]] = {"bert-base-uncased": ["sentence-debias"]}
 text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # for Table 8
 limit: int | None = None  # a sample of this many items of each bias benchmark
@@ -304,10 +309,14 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. We ran
-# none of BERT's controls or baselines, so we cannot say that the knowledge did it. For GPT-2, we
-# cannot tell the method from our other rows here, even the untuned one. Wikitext-tuning and
-# Synonym-KG land within half a point of the paper's figures, and Gen-tuning and the method do not.
+# BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. The method
+# also beats SentenceDebias, at a higher perplexity. Our SentenceDebias removes one direction, for
+# gender, and comes nowhere near the paper's 42.7. We ran none of BERT's controls, so we cannot say
+# that the knowledge did it.
+#
+# For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
+# Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and
+# the method do not.
 # :::
 #
 # ## StereoSet: Table 12
@@ -345,8 +354,11 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 # %% [markdown]
 # :::{admonition} With the default parameters
 # CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
-# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's. Every tuning lowers
-# LMS, and all but Wikitext-tuning raise perplexity.
+# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's. Every tuning but
+# Wikitext-tuning raises perplexity, and every one but SmolLM2's lowers LMS.
+#
+# SmolLM2 shows no detectable gain, and little cost. That cost may be flattered: its start token
+# opens a chat turn, so tuning on any plain text may help its perplexity while it does other harm.
 # :::
 #
 # ### Does the source matter?
@@ -485,7 +497,7 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 #
 # With the default parameters:
 #
-# - WordNet's edges lowered CrowS-Pairs for two of three models, and SS detectably for none.
-# - For the third, GPT-2, a partial list of ConceptNet's edges did lower it.
+# - WordNet's edges lowered CrowS-Pairs for two of four models, and SS detectably for none.
+# - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
 # - On GPT-2, WordNet's facts removed no more bias than false ones did, or than Wikipedia's text.
-# - Every tuning lowered LMS, so read each bias figure beside its cost.
+# - Nearly every tuning lowered LMS, so read each bias figure beside its cost.

@@ -40,6 +40,7 @@ tuning-corpora:
   controls: [shuffled]
   is_a_models: []
   untuned_models: []
+  baselines: {}
   second_source: none
   generator: none
   sentences: 2000
