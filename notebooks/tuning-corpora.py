@@ -42,7 +42,7 @@ learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
 # By model: other methods, for Tables 6 and 11.
-baselines: dict[str, list[str]] = {"bert-base-uncased": ["sentence-debias"]}
+baselines: dict[str, list[str]] = {"bert-base-uncased": ["sentence-debias", "data-intervention"]}
 text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # for Table 8
 limit: int | None = None  # a sample of this many items of each bias benchmark
@@ -310,9 +310,9 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # %% [markdown]
 # :::{admonition} With the default parameters
 # BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. The method
-# also beats SentenceDebias, at a higher perplexity. Our SentenceDebias removes one direction, for
-# gender, and comes nowhere near the paper's 42.7. We ran none of BERT's controls, so we cannot say
-# that the knowledge did it.
+# also beats SentenceDebias and DI, at a higher perplexity. But our two aim at gender alone, which
+# has a sixth of the pairs, and neither comes near its quoted score. DI trains on WikiText, which
+# flatters its perplexity.
 #
 # For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
 # Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and

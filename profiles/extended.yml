@@ -2,7 +2,5 @@
 tuning-corpora:
   models: [gpt2, bert-base-uncased]
   is_a_models: [roberta-base, EleutherAI/gpt-neo-125m, HuggingFaceTB/SmolLM2-135M-Instruct]
-  baselines:
-    bert-base-uncased: [sentence-debias, data-intervention]
 downstream-tasks:
   models: [gpt2, bert-base-uncased]
