@@ -89,8 +89,9 @@ display(*tables.ledger([each for each in lines if each.claim.paper == "PF"], boo
 display(*tables.ledger([each for each in lines if each.claim.paper == "KG"], book_profile))
 
 # %% [markdown]
-# Each is-a tuning also raises perplexity, and over all four domains a placebo gives [about the same
-# fall in polarity](generated-text.ipynb#bold-table-5). The verdicts are on WordNet's edges. On [a
+# Each is-a tuning also raises perplexity. A placebo of false facts gives [the same fall in BERT's
+# score](tuning-corpora.ipynb#does-the-truth-matter), and over all four domains [about the same fall
+# in polarity](generated-text.ipynb#bold-table-5). The verdicts are on WordNet's edges. On [a
 # partial list of ConceptNet's](tuning-corpora.ipynb#does-the-source-matter), GPT-2's score falls.
 #
 # “Not run” is a gap of ours, and says nothing against the paper. [The
