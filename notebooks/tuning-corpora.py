@@ -298,7 +298,11 @@ for model in rivals:
         "marks p < 0.05 against the is-a row: by our test for ours, and by the paper's t-test for "
         "its own."
     )
-    caption += f" {describe_text(text, None)}" * bool(rivals[model])
+    if rivals[model]:
+        caption += (
+            f" {describe_text(text, None)} Each of ours is one trial on its own schedule, and a "
+            "row with a plus starts from the untuned model."
+        )
     rows = study.with_quoted([*grid[model], *rivals[model]], "bias-score/tested")
     display(knowledge_tables.against_baselines(plan, rows, crows, cost, caption))
 if others := study.only_quoted(rivals, "bias-score/tested"):
