@@ -84,8 +84,8 @@ def _findings(claim: Claim, offers: Iterable[Offer]) -> Iterator[Finding]:
 
 def _measured(claim: Claim, plan: Plan, before: Row, cell: Cell) -> Finding:
     after, column = cell
-    if before.method != "base":  # trials are matched, so the longer row's last ones have no partner
-        trials = min(len(before.runs), len(after.runs))
+    trials = min(len(before.runs), len(after.runs))
+    if trials > 1:  # one run meets every trial; several are matched, and the rest have no partner
         before, after = (replace(row, runs=row.runs[:trials]) for row in (before, after))
     result, measurement = column.results(plan, after)[0], column.measurement
     others = claim.subset not in (None, measurement._subset) or claim.rule not in (

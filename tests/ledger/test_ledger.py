@@ -182,3 +182,31 @@ def test_an_entry_follows_the_store_and_names_its_stand_in(checkpoint, pairs, mo
     evidence.clear()
     [shown] = tables.ledger([entry()], "quick")
     assert "not run" in shown.data and "--profile paper" in shown.data
+
+
+@pytest.mark.parametrize(
+    ("counts", "kept"), [((1, 3), (1, 3)), ((3, 1), (3, 1)), ((2, 3), (2, 2))], ids=str
+)
+def test_one_run_meets_every_trial_and_several_are_matched(
+    checkpoint, pairs, monkeypatch, counts, kept
+):
+    model, crows = checkpoint("gpt2"), Measurement("crows", data=pairs)
+    about = {"model": model, "quantity": "crows/perplexity", "before": "old", "after": "new"}
+    claim = Claim(paper="KG", place="", chapter="", says="", kind="falls", **about)
+    monkeypatch.setattr("fairkit.ledger.entries.read_claims", lambda: [claim])
+    monkeypatch.setattr("fairkit.ledger.entries._training", lambda *_: ("", False))
+    runs = [Run(model, "noise", scale=5, seed=seed) for seed in range(6)]
+    plan = Plan()
+    plan.add([Run(model), *runs], crows)
+    plan.compute()
+    old, new = runs[: counts[0]], runs[3 : 3 + counts[1]]
+    rows = [Row("", model, "old", old), Row("", model, "new", new)]
+    evidence = cells(rows, [Column("", claim.quantity, crows)])
+
+    def change(before, after):
+        scores = ([plan[run, crows].score for run in each] for each in (old[:before], new[:after]))
+        return -np.subtract(*map(np.mean, scores))
+
+    [entry] = entries(lambda _: {"plan": plan, "evidence": evidence})
+    assert entry.ours.value == pytest.approx(change(*kept))
+    assert change(*kept) != pytest.approx(change(1, 1))  # or the first trials alone would pass
