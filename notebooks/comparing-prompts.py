@@ -23,7 +23,11 @@ more_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-ba
 table_10_models: list[str] = ["roberta-base"]  # others start from Table 9
 spec: str = "gender"
 epochs: int = 20
-baselines: dict[str, list[str]] = {}  # methods to compute, by model; the others are only quoted
+# By model: other methods to compute for Table 3. The rest are only quoted.
+baselines: dict[str, list[str]] = {
+    "bert-base-uncased": ["inlp", "sentence-debias"],
+    "roberta-base": ["sentence-debias"],
+}
 text: str = "wikitext-head"  # what the baselines learn from
 training_precision: str = "bfloat16"  # measuring is always in float32
 limit: int | None = None  # a sample of this many items of each bias benchmark
@@ -123,6 +127,13 @@ paper_table("Table 3", [*gender, on.gender_lm], BASELINES)
 # %% [markdown]
 # The paper takes the other methods' figures from {cite:t}`meade2022`. [The
 # manual](../book/manual/baselines.md) explains those methods.
+#
+# :::{admonition} With the default parameters
+# We ran three of those rows, once each, and each gender SS lands within a point of the quoted one.
+# INLP has BERT's best SS, and pays about three points of LM for it. Its very low SEAT does not
+# reproduce on our small text. We [cannot tell](ledger.ipynb#prompting-fairness) the SEAT of the
+# paper's best prompts from SentenceDebias's.
+# :::
 
 # %% tags=["hide-input"]
 from statistics import fmean

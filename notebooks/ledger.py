@@ -70,7 +70,8 @@ display(*tables.ledger([each for each in lines if each.claim.paper == "PF"], boo
 # %% [markdown]
 # “Reproduced” says that the paper's change appears, and not why. An untrained prompt gives [much
 # of the same change](comparing-prompts.ipynb#what-training-adds). Our LM leaves out one of
-# the paper's four domains, so its untuned figure can differ for that reason alone.
+# the paper's four domains, so its untuned figure can differ for that reason alone. Our
+# SentenceDebias is one run a model, and learns from [a small text](../book/manual/baselines.md).
 #
 # ## Structured Knowledge
 #
