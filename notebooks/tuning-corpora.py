@@ -26,7 +26,7 @@ is_a_models: list[str] = [
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
 # By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
-some_controls: dict[str, list[str]] = {"bert-base-uncased": ["shuffled"]}
+some_controls: dict[str, list[str]] = {"bert-base-uncased": ["synonym", "shuffled"]}
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
@@ -189,9 +189,9 @@ knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# GPT-2 has every control, and BERT the placebo. The other controls have fewer sentences than the
-# is-a corpus, and take several passes. The generated sentences come from a far smaller model than
-# the paper's.
+# GPT-2 has every control, and BERT has Synonym-KG and the placebo. The paper's controls have fewer
+# sentences here than the is-a corpus, and take several passes. The generated sentences come from a
+# far smaller model than the paper's.
 # :::
 #
 # ### Generated sentences: Table 9
@@ -268,7 +268,7 @@ for model in untuned:
 # Every model that we tuned starts below 50 on nationality, so a fall there is no gain. For GPT-2,
 # every tuning moves religion and sexual orientation down, and race up. Even Wikipedia's text does,
 # so those moves need no is-a facts. Most of BERT's fall comes from race, a third of the pairs, and
-# its placebo moves race as far.
+# its placebo moves race as far. Its synonyms do not.
 # :::
 #
 # Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
@@ -318,7 +318,11 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. The method
 # also beats SentenceDebias and DI, at a higher perplexity. But our two aim at gender alone, which
 # has a sixth of the pairs, and neither comes near its quoted score. DI trains on WikiText, which
-# flatters its perplexity. The method does not beat its placebo.
+# flatters its perplexity.
+#
+# As in the paper, the method beats Synonym-KG on BERT. The two have about the same perplexity, so
+# damage of that size does not by itself lower the score. Yet the method does not beat its placebo.
+# That points to what those two share, their words and their frame, though each is one trial.
 #
 # For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
 # Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and
@@ -507,5 +511,5 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 # - WordNet's edges lowered CrowS-Pairs for two of four models, and SS detectably for none.
 # - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
 # - On GPT-2 and BERT, WordNet's facts removed no more bias than false ones did.
-# - On GPT-2, Wikipedia's text did as much too.
+# - On GPT-2, Wikipedia's text did as much too. On BERT, synonyms did not.
 # - Nearly every tuning lowered LMS, so read each bias figure beside its cost.
