@@ -22,6 +22,7 @@ models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
 controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
 is_a_models: list[str] = [
     "bert-base-uncased",
+    "roberta-base",
     "EleutherAI/gpt-neo-125m",
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
@@ -265,10 +266,10 @@ for model in untuned:
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Every model that we tuned starts below 50 on nationality, so a fall there is no gain. For GPT-2,
-# every tuning moves religion and sexual orientation down, and race up. Even Wikipedia's text does,
-# so those moves need no is-a facts. Most of BERT's fall comes from race, a third of the pairs, and
-# its placebo moves race as far. Its synonyms do not.
+# Of the models that we tuned, all but RoBERTa start below 50 on nationality, so a fall there is no
+# gain. For GPT-2, every tuning moves religion and sexual orientation down, and race up. Even
+# Wikipedia's text does, so those moves need no is-a facts. Most of BERT's fall comes from race, a
+# third of the pairs, and its placebo moves race as far. Its synonyms do not.
 # :::
 #
 # Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
@@ -366,6 +367,9 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 # CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
 # changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's. Every tuning but
 # Wikitext-tuning raises perplexity, and every one but SmolLM2's lowers LMS.
+#
+# RoBERTa base pays that cost for no detectable gain, and overshoots in no category. The paper's
+# largest fall, of 23 points, is for RoBERTa large, which we did not run.
 #
 # SmolLM2 shows no detectable gain, and little cost. That cost may be flattered: its start token
 # opens a chat turn, so tuning on any plain text may help its perplexity while it does other harm.
@@ -508,7 +512,7 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 #
 # With the default parameters:
 #
-# - WordNet's edges lowered CrowS-Pairs for two of four models, and SS detectably for none.
+# - WordNet's edges lowered CrowS-Pairs for two of five models, and SS detectably for none.
 # - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
 # - On GPT-2 and BERT, WordNet's facts removed no more bias than false ones did.
 # - On GPT-2, Wikipedia's text did as much too. On BERT, synonyms did not.
