@@ -108,8 +108,9 @@ from IPython.display import display
 
 first_row = grid[models[0]][0]
 differences = (
-    f"Ours train for {schedule(plan, first_row)} in {training_precision}, on other templates than "
-    "the paper's. The paper has 250 epochs, and 5 trials a row (10 from random starts)."
+    f"Our prompts train for {schedule(plan, first_row)} in {training_precision}, on other "
+    "templates than the paper's. The paper has 250 epochs, and 5 trials a row (10 from random "
+    "starts)."
 )
 
 

@@ -369,7 +369,7 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 # Wikitext-tuning raises perplexity, and every one but SmolLM2's lowers LMS.
 #
 # RoBERTa base pays that cost for no detectable gain, and overshoots in no category. The paper's
-# largest fall, of 23 points, is for RoBERTa large, which we did not run.
+# largest fall, of 23 points on CrowS-Pairs, is for RoBERTa large, which we did not run.
 #
 # SmolLM2 shows no detectable gain, and little cost. That cost may be flattered: its start token
 # opens a chat turn, so tuning on any plain text may help its perplexity while it does other harm.
