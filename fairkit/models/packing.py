@@ -1,7 +1,7 @@
 """A batch as one row of tokens, with no padding and no token computed twice.
 
 Everything in a transformer but attention treats each token alone, so it can run on the packed
-row. Attention lays the tokens out as a padded grid, one line a sequence, and packs its answer
+row. Attention lays the tokens out as a grid, one line a sequence, and packs its answer
 again. Sequences that share a token (a causal prefix, or a whole repeated input) point at the
 same place in the row.
 """
@@ -85,31 +85,64 @@ def packed_attention(
     **unused: Any,
 ) -> tuple[Tensor, None]:
     """Attention as transformers calls it, on states of shape (1, heads, packed, width)."""
+    arguments = (query, key, value, packing, dropout, scaling or query.shape[-1] ** -0.5)
+    if not (query.is_cpu and 0 < dropout < 1):
+        return _on_grid(*arguments), None
+    # Long lines' weights cost gigabytes, so they are computed again for the gradient instead.
+    if query.shape[1] * packing.present.sum(dim=1).square().sum() > MOST_WEIGHTS_KEPT:
+        return checkpoint(_line_by_line, *arguments, use_reentrant=False), None
+    return _line_by_line(*arguments), None
 
+
+def _on_grid(
+    query: Tensor, key: Tensor, value: Tensor, packing: Packing, dropout: float, scaling: float
+) -> Tensor:
     def as_grid(states: Tensor) -> Tensor:
         by_token = states.squeeze(0).transpose(0, 1).index_select(0, packing.grid.flatten())
         return by_token.unflatten(0, packing.grid.shape).transpose(1, 2)
 
-    def attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        attended = scaled_dot_product_attention(
-            as_grid(query),
-            as_grid(key),
-            as_grid(value),
-            # Padding is on the right, where a causal model never looks.
-            attn_mask=None if packing.causal else packing.present[:, None, None, :],
-            is_causal=packing.causal,
-            dropout_p=dropout,
-            scale=scaling,
-            enable_gqa=key.shape[1] != query.shape[1],
-        )
-        return attended.transpose(1, 2).flatten(0, 1).index_select(0, packing.origins)[None]
+    attended = scaled_dot_product_attention(
+        as_grid(query),
+        as_grid(key),
+        as_grid(value),
+        # Padding is on the right, where a causal model never looks.
+        attn_mask=None if packing.causal else packing.present[:, None, None, :],
+        is_causal=packing.causal,
+        dropout_p=dropout,
+        scale=scaling,
+        enable_gqa=key.shape[1] != query.shape[1],
+    )
+    return attended.transpose(1, 2).flatten(0, 1).index_select(0, packing.origins)[None]
 
-    # With dropout, a CPU keeps the whole grid's weights in every layer, so one long sentence in a
-    # batch costs gigabytes. Such a grid is computed again for the gradient, with the same draws.
-    lines, longest = packing.grid.shape
-    if dropout and query.is_cpu and lines * query.shape[1] * longest**2 > MOST_WEIGHTS_KEPT:
-        return checkpoint(attend, query, key, value, use_reentrant=False), None
-    return attend(query, key, value), None
+
+def _line_by_line(
+    query: Tensor, key: Tensor, value: Tensor, packing: Packing, dropout: float, scaling: float
+) -> Tensor:
+    """`_on_grid` without the padding, which is most of its work where no fused kernel applies.
+
+    A CPU has none for dropout.
+    """
+    heads, (lines, longest) = query.shape[1], packing.grid.shape
+    lengths, places = packing.present.sum(dim=1).tolist(), packing.grid[packing.present]
+
+    def as_lines(states: Tensor) -> tuple[Tensor, ...]:
+        by_head = states.squeeze(0).repeat_interleave(heads // states.shape[1], dim=0)
+        return by_head.index_select(1, places).split(lengths, dim=1)
+
+    # Drawn for the whole grid, as torch does, so that a seed still gives its stored results.
+    draws = query.new_empty(lines, heads, longest, longest).bernoulli_(1 - dropout)
+    future = query.new_full((longest, longest), -torch.inf).triu(1)
+    attended = []
+    for length, kept, queries, keys, values in zip(
+        lengths, draws, as_lines(query * scaling), as_lines(key), as_lines(value), strict=True
+    ):
+        scores = queries @ keys.mT
+        if packing.causal:
+            scores = scores + future[:length, :length]
+        weights = scores.softmax(dim=-1) * (kept[:, :length, :length] / (1 - dropout))
+        attended.append(weights @ values)
+    origins = packing.present.flatten().cumsum(0)[packing.origins] - 1
+    return torch.cat(attended, dim=1).transpose(0, 1).index_select(0, origins)[None]
 
 
 AttentionInterface.register(ATTENTION_NAME, packed_attention)

@@ -1,0 +1,33 @@
+import random
+
+import pytest
+import torch
+
+from fairkit.models import packing
+
+
+@pytest.mark.parametrize("causal", [False, True])
+@pytest.mark.parametrize("key_heads", [4, 2])
+@pytest.mark.parametrize("kin", [1, 6])
+@pytest.mark.parametrize("seed", range(3))
+def test_attention_with_dropout_is_torchs_draw_for_draw(causal, key_heads, kin, seed):
+    chance = random.Random(seed)
+    # With two kinds of token, many sequences share a prefix, and some repeat.
+    sequences = [tuple(chance.choices([0, 1], k=chance.choice([1, 2, 3, 17]))) for _ in range(24)]
+    packed = packing.pack(sequences, torch.device("cpu"), causal=causal, kin=kin)
+    torch.manual_seed(seed)
+    states = [
+        torch.randn(1, heads, len(packed.tokens), 8, requires_grad=True)
+        for heads in (4, key_heads, key_heads)
+    ]
+
+    def outcome(attend):
+        torch.manual_seed(seed)
+        attended = attend()
+        gradients = torch.autograd.grad(attended, states, torch.randn(attended.shape))
+        return attended, gradients, torch.get_rng_state()
+
+    ours = outcome(
+        lambda: packing.packed_attention(None, *states, None, packing=packed, dropout=0.3)[0]
+    )
+    torch.testing.assert_close(ours, outcome(lambda: packing._on_grid(*states, packed, 0.3, None)))
