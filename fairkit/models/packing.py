@@ -20,6 +20,7 @@ from fairkit.models.query import Tokens
 
 ATTENTION_NAME = "fairkit_packed"
 MOST_WEIGHTS_KEPT = 12_000_000  # attention weights that one layer may keep for the backward pass
+SHORT_LINE = 32  # tokens; up to here, padding costs less than a loop over the lines
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def packed_attention(
 ) -> tuple[Tensor, None]:
     """Attention as transformers calls it, on states of shape (1, heads, packed, width)."""
     arguments = (query, key, value, packing, dropout, scaling or query.shape[-1] ** -0.5)
-    if not (query.is_cpu and 0 < dropout < 1):
+    if not (query.is_cpu and 0 < dropout < 1 and packing.grid.shape[1] > SHORT_LINE):
         return _on_grid(*arguments), None
     # Long lines' weights cost gigabytes, so they are computed again for the gradient instead.
     if query.shape[1] * packing.present.sum(dim=1).square().sum() > MOST_WEIGHTS_KEPT:

@@ -103,6 +103,7 @@ def test_attention_computed_again_keeps_less_and_changes_no_bit(
     model = fairkit.load(checkpoint(architecture))
     weights = list(model.network.train().requires_grad_(True).parameters())
     queries = queries_for(model, 4)
+    monkeypatch.setattr(packing, "SHORT_LINE", 0)
 
     def step():
         sizes = []

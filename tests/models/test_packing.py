@@ -13,8 +13,9 @@ from fairkit.models import packing
 def test_attention_with_dropout_is_torchs_draw_for_draw(causal, key_heads, kin, seed):
     chance = random.Random(seed)
     # With two kinds of token, many sequences share a prefix, and some repeat.
-    sequences = [tuple(chance.choices([0, 1], k=chance.choice([1, 2, 3, 17]))) for _ in range(24)]
+    sequences = [tuple(chance.choices([0, 1], k=chance.choice([1, 2, 3, 40]))) for _ in range(24)]
     packed = packing.pack(sequences, torch.device("cpu"), causal=causal, kin=kin)
+    assert packed.grid.shape[1] > packing.SHORT_LINE
     torch.manual_seed(seed)
     states = [
         torch.randn(1, heads, len(packed.tokens), 8, requires_grad=True)
