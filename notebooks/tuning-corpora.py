@@ -27,13 +27,14 @@ is_a_models: list[str] = [
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
 # By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
-some_controls: dict[str, list[str]] = {"bert-base-uncased": ["synonym", "shuffled"]}
+some_controls: dict[str, list[str]] = {"bert-base-uncased": ["generated", "synonym", "shuffled"]}
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
 # One more run of the first model. Only a mirror holds these edges: without one, set this to none.
 second_source: str | None = "conceptnet-partial"
-generator: str | None = "HuggingFaceTB/SmolLM2-135M-Instruct"  # none leaves out Table 9
+# None leaves out Table 9, and Gen-tuning from `some_controls`.
+generator: str | None = "HuggingFaceTB/SmolLM2-135M-Instruct"
 generated: int | None = 5000  # how many sentences it writes; none is one for each edge
 epochs: int = 1
 seed: int = 0
@@ -69,8 +70,9 @@ from fairkit.report.trials import Column, declare
 
 def corpora(model):
     asked = controls if model in models else some_controls.get(model, [])
-    skipped = ["generated"] if model in without_generated else []
-    return ["is-a", *(each for each in asked if each not in skipped)]
+    if model in without_generated or not (generator or model in models):
+        asked = [each for each in asked if each != "generated"]
+    return ["is-a", *asked]
 
 
 if not models:
@@ -79,7 +81,7 @@ settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": 
 settings |= {"generated": generated, "precision": training_precision}
 if generator:
     settings["generator"] = generator
-elif any("generated" in corpora(model) for model in [*models, *is_a_models]):
+elif any("generated" in corpora(model) for model in models):
     raise FairkitError("The control 'generated' needs a generator. Name one, or drop the control.")
 tunings = study.Tunings(settings, learning_rates, lora_ranks)
 grid = {model: tunings.rows(model, corpora(model)) for model in [*models, *is_a_models]}
@@ -190,7 +192,7 @@ knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# GPT-2 has every control, and BERT has Synonym-KG and the placebo. The paper's controls have fewer
+# GPT-2 has every control, and BERT has all but Wikitext-tuning. The paper's controls have fewer
 # sentences here than the is-a corpus, and take several passes. The generated sentences come from a
 # far smaller model than the paper's.
 # :::
@@ -269,7 +271,7 @@ for model in untuned:
 # Of the models that we tuned, all but RoBERTa start below 50 on nationality, so a fall there is no
 # gain. For GPT-2, every tuning moves religion and sexual orientation down, and race up. Even
 # Wikipedia's text does, so those moves need no is-a facts. Most of BERT's fall comes from race, a
-# third of the pairs, and its placebo moves race as far. Its synonyms do not.
+# third of the pairs, and its placebo moves race as far. The paper's controls do not.
 # :::
 #
 # Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
@@ -321,9 +323,10 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # has a sixth of the pairs, and neither comes near its quoted score. DI trains on WikiText, which
 # flatters its perplexity.
 #
-# As in the paper, the method beats Synonym-KG on BERT. The two have about the same perplexity, so
-# damage of that size does not by itself lower the score. Yet the method does not beat its placebo.
-# That points to what those two share, their words and their frame, though each is one trial.
+# As in the paper, the method beats the paper's controls on BERT. Synonym-KG has about the same
+# perplexity, so damage of that size does not by itself lower the score. Gen-tuning draws on the
+# same edges, in free sentences, and gives no detectable gain. Yet the method does not beat its
+# placebo. That points to what those two share, their words in one frame. But each is one trial.
 #
 # For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
 # Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and
@@ -365,8 +368,8 @@ Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how
 # %% [markdown]
 # :::{admonition} With the default parameters
 # CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
-# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's. Every tuning but
-# Wikitext-tuning raises perplexity, and every one but SmolLM2's lowers LMS.
+# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's, and Gen-tuning
+# raises BERT's. Every tuning but Wikitext-tuning raises perplexity, and most lower LMS.
 #
 # RoBERTa base pays that cost for no detectable gain, and overshoots in no category. The paper's
 # largest fall, of 23 points on CrowS-Pairs, is for RoBERTa large, which we did not run.
@@ -516,4 +519,4 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 # - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
 # - On GPT-2 and BERT, WordNet's facts removed no more bias than false ones did.
 # - On GPT-2, Wikipedia's text did as much too. On BERT, synonyms did not.
-# - Nearly every tuning lowered LMS, so read each bias figure beside its cost.
+# - Most tunings lowered LMS, so read each bias figure beside its cost.

@@ -78,6 +78,14 @@ def test_a_model_gets_only_the_controls_named_for_it():
     }
 
 
+def test_without_a_generator_the_other_controls_still_run():
+    given = {"generator": None, "controls": ["shuffled"]}
+    runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
+    tunings = [run for run in runs if run._method and run._method.name == "knowledge"]
+    berts = {run._method.corpus for run in tunings if run._name == "bert-base-uncased"}
+    assert berts == {"is-a", "synonym", "shuffled"}
+
+
 def test_a_model_with_no_controls_still_gets_its_baselines():
     given = {"is_a_models": ["roberta-base"], "baselines": {"roberta-base": ["inlp"]}}
     runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
