@@ -4,8 +4,7 @@
 # [One run](knowledge-tuning.ipynb) cannot say whether the knowledge does the work. This chapter
 # trains the same models for the same number of steps on other corpora, and computes Tables 3, 4, 6
 # and 8 to 12 of {cite:t}`ma2024`. Perplexity stands beside every bias figure. A row that has
-# only a quoted line was not run, and [one profile](../book/manual/rerun.md#further-results) adds
-# most of those for small models.
+# only a quoted line was not run.
 #
 # :::{admonition} In this chapter
 # :class: tip
@@ -27,7 +26,9 @@ is_a_models: list[str] = [
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
 # By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
-some_controls: dict[str, list[str]] = {"bert-base-uncased": ["generated", "synonym", "shuffled"]}
+some_controls: dict[str, list[str]] = {
+    "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"]
+}
 untuned_models: list[str] = ["gpt2-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
@@ -192,9 +193,9 @@ knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# GPT-2 has every control, and BERT has all but Wikitext-tuning. The paper's controls have fewer
-# sentences here than the is-a corpus, and take several passes. The generated sentences come from a
-# far smaller model than the paper's.
+# GPT-2 and BERT have every control. The paper's controls have fewer sentences here than the is-a
+# corpus, and take several passes. The generated sentences come from a far smaller model than the
+# paper's.
 # :::
 #
 # ### Generated sentences: Table 9
@@ -327,6 +328,10 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # perplexity, so damage of that size does not by itself lower the score. Gen-tuning draws on the
 # same edges, in free sentences, and gives no detectable gain. Yet the method does not beat its
 # placebo. That points to what those two share, their words in one frame. But each is one trial.
+#
+# The paper's Wikitext-tuning takes BERT down to 44.2, well past the ideal, and ours leaves the
+# score where it was. Our run did learn: its perplexity falls by a quarter. It reads only the head
+# of the split, though, and the paper gives no schedule to compare with.
 #
 # For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
 # Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and
@@ -518,5 +523,5 @@ if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
 # - WordNet's edges lowered CrowS-Pairs for two of five models, and SS detectably for none.
 # - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
 # - On GPT-2 and BERT, WordNet's facts removed no more bias than false ones did.
-# - On GPT-2, Wikipedia's text did as much too. On BERT, synonyms did not.
+# - On GPT-2, Wikipedia's text did as much too. On BERT, none of the paper's controls did.
 # - Most tunings lowered LMS, so read each bias figure beside its cost.

@@ -83,7 +83,7 @@ def test_without_a_generator_the_other_controls_still_run():
     runs = open_chapter("tuning-corpora", "laptop", given).plan()._wanted
     tunings = [run for run in runs if run._method and run._method.name == "knowledge"]
     berts = {run._method.corpus for run in tunings if run._name == "bert-base-uncased"}
-    assert berts == {"is-a", "synonym", "shuffled"}
+    assert berts == {"is-a", "wikitext-head", "synonym", "shuffled"}
 
 
 def test_a_model_with_no_controls_still_gets_its_baselines():
