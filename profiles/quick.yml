@@ -54,6 +54,7 @@ generated-text:
   sentences: 2000
   perplexity_tokens: 1000
 downstream-tasks:
+  models: [gpt2]
   glue_tasks: [wnli]
   glue_split: dev
   zero_shot_limit: 200
