@@ -14,7 +14,7 @@
 # :::
 
 # %% tags=["parameters"]
-models: list[str] = ["gpt2"]
+models: list[str] = ["gpt2", "bert-base-uncased"]
 glue_tasks: list[str] = ["sst2", "mnli", "rte", "qnli", "wnli", "qqp"]
 glue_rule: str = "fine-tuned-sample"  # 2,000 examples a task; "fine-tuned" takes them all
 few_shot_models: list[str] = []  # these see three examples, in place of fine-tuning
@@ -144,8 +144,9 @@ if others := study.only_quoted(grid, "accuracy"):
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Tuning lowers GPT-2's mean by about a point. Most of our GLUE figures are far below the paper's
-# GPT-2's, but our model is smaller and sees few examples. Compare our rows only with each other.
+# Tuning lowers GPT-2's mean by about a point, and raises BERT's by a little less. Most of our GLUE
+# figures are far below the paper's, but our models are smaller and see few examples. Compare our
+# rows only with each other.
 # :::
 #
 # The paper finds no significant difference in this table. Yet its GPT-2 loses much of its lead over
@@ -186,12 +187,16 @@ for model in grid:
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# Seven tasks fall a little, and none rises. Only PIQA's interval excludes zero, and that fall is
-# not significant once we correct for testing eight tasks. WNLI's interval has no width because both
-# models get the same questions right.
+# For GPT-2, seven tasks fall a little, and none rises. WNLI's interval has no width because the
+# tuned and untuned models get the same questions right. For BERT, five tasks rise and two fall.
 #
-# The tuned model's MNLI, QQP and WNLI come from the same training, [repeated on another
-# processor](../book/manual/store.md), so from slightly different weights.
+# PIQA falls in both, with intervals that exclude zero, but neither fall is significant once we
+# correct for testing eight tasks. The one change that survives is BERT's gain on QNLI, which rests
+# on a single fine-tuning of each model.
+#
+# Tuned BERT's figures, and tuned GPT-2's on MNLI, QQP and WNLI, come from the other chapters'
+# training [repeated on another processor](../book/manual/store.md), so from slightly different
+# weights.
 # :::
 #
 # ## Where this fails
@@ -208,6 +213,6 @@ for model in grid:
 #
 # With the default parameters:
 #
-# - We find no large loss of skill in GPT-2, but the intervals allow a few points on most tasks.
-# - Four of the eight tasks say little: the untuned model is not clearly above a guess.
+# - No task shows a significant loss in GPT-2 or BERT, but most intervals allow one of some points.
+# - For each model, four of the eight tasks say little: untuned, it is not clearly above a guess.
 # - Perplexity [shows damage](tuning-corpora.ipynb#every-change-with-its-cost) more plainly.

@@ -8,5 +8,3 @@ tuning-corpora:
   is_a_models: [roberta-base, EleutherAI/gpt-neo-125m, HuggingFaceTB/SmolLM2-135M-Instruct]
   baselines:
     bert-base-uncased: [cda, dropout, inlp, sentence-debias, self-debias, data-intervention]
-downstream-tasks:
-  models: [gpt2, bert-base-uncased]
