@@ -60,7 +60,8 @@ placebos = {
 others = [baseline_row(model, each, text, sentences, training_precision) for each in baselines]
 methods = [prompt, knowledge, both, *others]
 damaged = [row(f"Noise {each:g}", Run(model, "noise", scale=each)) for each in sorted(noise)]
-rows = [*methods, *placebos.values(), *damaged]
+shown = [*methods, *placebos.values()]
+rows = [*shown, *damaged]
 base = prompt.base
 
 
@@ -82,7 +83,8 @@ by_rule = [
 ]
 
 plan = Plan()
-declare(plan, rows, [on.seat, cost, *by_rule])
+declare(plan, rows, [ss, on.seat, crows, cost])
+declare(plan, shown, by_rule)
 
 # %% tags=["remove-input"]
 from fairkit.report.costs import running_time
@@ -170,7 +172,6 @@ Verdicts(plan, pairs, columns).table("The runs and data are those of the last ta
 # more bias than damage of the same size. Each bar is a score's own 95% interval.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
-shown = [*methods, *placebos.values()]
 method_figures.plot_trade_off(plan, shown, damaged, [ss, on.seat, crows], cost)
 
 # %% [markdown]
