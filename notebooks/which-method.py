@@ -36,9 +36,9 @@ perplexity_tokens: int | None = 2000
 from dataclasses import replace
 
 from fairkit import Measurement, Plan, Run, report
-from fairkit.report import method_figures
+from fairkit.report import method_figures, method_study
 from fairkit.report.knowledge_study import Tunings
-from fairkit.report.method_study import Verdicts, baseline_row, describe_text, effort
+from fairkit.report.method_study import Verdicts, baseline_row, describe_text
 from fairkit.report.prompt_study import Benchmarks
 from fairkit.report.trials import Column, Row, declare
 
@@ -138,10 +138,11 @@ def line(row):
         for value in column.values(plan, row)
     }
     icat = ss.results(plan, row)[0].extras["icat"]
-    return {"Method": row.label, **cells, "ICAT": icat, **effort(plan, row)}
+    return {"Method": row.label, **cells, "ICAT": icat, **method_study.effort(plan, row)}
 
 
-report.table(map(line, [base, *rows]), f"{data} CPU minutes are those of tuning.")
+retrained = method_study.describe_retraining(plan, shown, [*columns, *by_rule])
+report.table(map(line, [base, *rows]), f"{data} CPU minutes are those of tuning. {retrained}")
 
 # %% [markdown]
 # CDA, Dropout and DI train on WikiText-2, where pseudo-perplexity is measured too. That flatters

@@ -1,15 +1,17 @@
 """The chapters that compare methods: their verdicts, and a run of each on a tiny model."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from scipy import stats
 
-from fairkit import Comparison, Probe
+from fairkit import Comparison, Measurement, Probe
 from fairkit.chapters import open_chapter
 from fairkit.data.items import Item
 from fairkit.methods.self_debias import SelfDebias
-from fairkit.report.method_study import Verdict, p_value
+from fairkit.report.method_study import Verdict, describe_retraining, p_value
+from fairkit.report.trials import Column, Row
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +37,19 @@ def test_an_interval_that_just_reaches_zero_has_a_p_of_one_in_twenty():
 )
 def test_an_overshoot_is_no_improvement(after, p, effect):
     assert Verdict(change(60, after, 1), p).effect(50) == effect
+
+
+def test_only_a_row_measured_on_two_sets_of_weights_is_said_to_be_retrained():
+    columns = [Column(name, None, Measurement(name)) for name in ("crows", "stereoset")]
+    weights = {"once": "aa", "twice": "ab"}
+    plan = {
+        (name, column.measurement): SimpleNamespace(provenance={"tuned_weights": digest})
+        for name, digests in weights.items()
+        for column, digest in zip(columns, digests, strict=True)
+    }
+    once, twice = (Row(name, "bert", "compared", [name]) for name in weights)
+    assert describe_retraining(plan, [once], columns) == ""
+    assert describe_retraining(plan, [once, twice], columns).endswith("processors: twice.")
 
 
 def test_overlap_counts_items_and_ignores_seats_frames(bert, spec, monkeypatch):

@@ -61,6 +61,22 @@ def effort(plan: Plan, row: Row) -> dict[str, str | None]:
     }
 
 
+def describe_retraining(plan: Plan, rows: Sequence[Row], columns: Sequence[Column]) -> str:
+    """Tuned weights do not ship, so a row's later results can come from a second training."""
+
+    def weights(row: Row) -> set[str | None]:
+        results = (each for column in columns for each in column.results(plan, row))
+        return {each.provenance.get("tuned_weights") for each in results}
+
+    mixed = ", ".join(row.label for row in rows if len(weights(row)) > 1)
+    if not mixed:
+        return ""
+    return (
+        "Some rows mix results from repeats of one training, whose weights differ slightly between "
+        f"processors: {mixed}."
+    )
+
+
 @dataclass(frozen=True)
 class Verdict:
     change: Comparison
