@@ -124,6 +124,12 @@ differs = f" The parameter `chosen` is “{chosen}”, so the test below is not 
 report.note(f"The rule chooses “{winner}”." + differs * (chosen not in (None, winner)))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Broader templates win, narrowly, over the paper's recipe. The held-out templates are of their own
+# spec, which favours them. None of the three further changes narrows the gap more, and no variant
+# moves dev SS by two points.
+# :::
+#
 # ## The test
 #
 # The mark to beat is GuiDebias's. Success means a lower SS and a lower SEAT than its, with an LM no
@@ -157,6 +163,12 @@ else:
     display(report.note(f"Nothing is tested yet. Set the parameter `chosen` to “{winner}”."))
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# The record stands. The prompt keeps its LM, but misses both marks by more than its seeds vary, and
+# lands about where PF's quoted prompt does. Its placebo, the same three words untrained, gives most
+# of the fall in SEAT. Neither bias score differs detectably from the placebo's.
+# :::
+#
 # ## Did it train on the test?
 #
 # Neither spec was written from a benchmark. But any text about gender shares words with one, so we
@@ -174,8 +186,28 @@ report.table(
 )
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# No test sentence is trained on. But the broad spec holds the target term of over half of the
+# StereoSet items, and a candidate of about half. A gain there would not show that the prompt
+# carries over to new words.
+# :::
+#
 # ## Where this fails
 #
-# The dev split has few gender items, so the choice among close variants is partly luck. We did not
-# run the quoted methods. And we had seen how the paper's recipe does on the test split before we
-# wrote these variants.
+# The dev split has few gender items, so the choice among close variants is partly luck. Every seed
+# starts from the same words, and a longer schedule might go further. We did not run the quoted
+# methods. And we had seen how the paper's recipe does on the test split before we wrote these
+# variants. To choose again on a longer schedule, before any test:
+#
+# ```text
+# fairkit run beating-the-record -p steps 1000 -p chosen none
+# ```
+#
+# ## What to take away
+#
+# With the default parameters:
+#
+# - A prompt alone did not beat the record, on either bias score.
+# - Broader templates do about as well as the paper's. Names, the whole vocabulary and more vectors
+#   brought no clear gain on dev.
+# - Fix the rule, and the winner, before you look at the test split.
