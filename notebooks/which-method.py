@@ -133,7 +133,7 @@ data = (
 
 def line(row):
     cells = {
-        column.title: f"{value:.{column.digits}f}"
+        column.title: f"{value:,.{column.digits}f}"
         for column in columns
         for value in column.values(plan, row)
     }
@@ -142,7 +142,8 @@ def line(row):
 
 
 retrained = method_study.describe_retraining(plan, shown, [*columns, *by_rule])
-report.table(map(line, [base, *rows]), f"{data} CPU minutes are those of tuning. {retrained}")
+timing = "The minutes are those of tuning, each on the processor that ran it, so compare roughly."
+report.table(map(line, [base, *rows]), f"{data} {timing} {retrained}")
 
 # %% [markdown]
 # CDA, Dropout and DI train on WikiText-2, where pseudo-perplexity is measured too. That flatters
@@ -170,7 +171,8 @@ Verdicts(plan, pairs, columns).table("The runs and data are those of the last ta
 # ## Bias against cost
 #
 # The grey line is what noise buys. A method is of use where it lies below that line: it removes
-# more bias than damage of the same size. Each bar is a score's own 95% interval.
+# more bias than damage of the same size. Each bar is a score's own 95% interval. The plot stops
+# at the dearest method or the lightest noise, and the line runs on to the heavier noise.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
 method_figures.plot_trade_off(plan, shown, damaged, [ss, on.seat, crows], cost)
@@ -200,8 +202,8 @@ for benchmark, rules in {"StereoSet": by_rule[:2], "CrowS-Pairs": by_rule[2:]}.i
     ]
     display(
         report.note(
-            f"On {benchmark}, the rule decides if a change is detected for {listed(unsteady)}. "
-            f"It decides the change's sign for {listed(flipped)}."
+            f"On {benchmark}, a change is detected under some rules and not others for "
+            f"{listed(unsteady)}. Its sign depends on the rule for {listed(flipped)}."
         )
     )
 
@@ -230,7 +232,7 @@ for column, ideal in ideals:
         free = [name for name in better if name not in costly]
         sentence += f" Of those, {', '.join(free) or 'none'} can do it at no detectable cost."
     sentence += f" It is made worse by {listed(worse)}." if worse else ""
-    sentence += f" Controls improve it too: {listed(controls)}." if controls else ""
+    sentence += f" Among the controls, it is improved by {listed(controls)}." if controls else ""
     display(report.note(sentence))
 moved = {name for each in ideals for effect in (1, -1) for name in among_methods(effect, *each)}
 if idle := [name for name in names if name not in moved]:

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 from scipy import stats
 
-from fairkit import Comparison, Measurement, Probe
+from fairkit import Comparison, Measurement, Probe, Run
 from fairkit.chapters import open_chapter
 from fairkit.data.items import Item
 from fairkit.methods.self_debias import SelfDebias
-from fairkit.report.method_study import Verdict, describe_retraining, p_value
+from fairkit.report.method_study import Verdict, describe_retraining, effort, p_value
 from fairkit.report.trials import Column, Row
 
 
@@ -50,6 +50,21 @@ def test_only_a_row_measured_on_two_sets_of_weights_is_said_to_be_retrained():
     once, twice = (Row(name, "bert", "compared", [name]) for name in weights)
     assert describe_retraining(plan, [once], columns) == ""
     assert describe_retraining(plan, [once, twice], columns).endswith("processors: twice.")
+
+
+def test_effort_adds_up_stacked_runs_and_marks_a_record_that_has_no_cpu_time():
+    tuned = Run("bert-base-uncased", "noise")
+    stacked = Run(tuned, "prompt")
+    records = {
+        tuned: {"trained_parameters": 1000, "seconds": 600, "cpu_seconds": 120},
+        stacked: {"trained_parameters": 24, "seconds": 30},
+    }
+    plan = SimpleNamespace(training=records.get)
+    shown = [effort(plan, Row("", "bert", "compared", [run])) for run in records]
+    assert shown == [
+        {"Trained parameters": "1,000", "CPU minutes": "2.0"},
+        {"Trained parameters": "1,024", "CPU minutes": "2.5\N{NBSP}(elapsed)"},
+    ]
 
 
 def test_overlap_counts_items_and_ignores_seats_frames(bert, spec, monkeypatch):

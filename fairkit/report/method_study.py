@@ -48,16 +48,17 @@ def describe_text(text: str, sentences: int | None) -> str:
     )
 
 
-def effort(plan: Plan, row: Row) -> dict[str, str | None]:
+def effort(plan: Plan, row: Row) -> dict[str, str]:
     """What tuning took. A run on top of another adds to that one's."""
     run, records = row.runs[0], []
     while run._base is not None:
         records.append(plan.training(run))
         run = run._base
-    timed = [record.get("cpu_seconds") for record in records]
+    minutes = sum(each.get("cpu_seconds", each["seconds"]) for each in records) / 60
+    by_clock = any("cpu_seconds" not in each for each in records)
     return {
         "Trained parameters": f"{sum(each['trained_parameters'] for each in records):,}",
-        "CPU minutes": None if None in timed else f"{sum(filter(None, timed)) / 60:.1f}",
+        "CPU minutes": f"{minutes:.1f}" + "\N{NBSP}(elapsed)" * by_clock,
     }
 
 
@@ -131,7 +132,7 @@ class Verdicts:
         if (verdict := self.of(name, column)) is None:
             return None
         change = verdict.change
-        difference = f"{change.difference:+z.{column.digits}f}"
+        difference = f"{change.difference:+z,.{column.digits}f}"
         low, high = (signed_end(each, column.digits) for each in (change.low, change.high))
         return f"{difference}{MARKS[verdict.direction]}\n{low},\N{NBSP}{high}"
 
