@@ -15,6 +15,7 @@ parts:
       - file: notebooks/tuning-corpora
       - file: notebooks/generated-text
       - file: notebooks/downstream-tasks
+      - file: notebooks/which-method
       - file: notebooks/beating-the-record
   - caption: Findings
     chapters:

@@ -2,7 +2,7 @@
 # # Which method?
 #
 # The two papers use different benchmarks and rules, and quote most of their rivals. This chapter
-# runs every method on one model, and measures all of them on the same items under the same rules.
+# runs the methods on one model, and measures all of them on the same items under the same rules.
 #
 # :::{admonition} In this chapter
 # :class: tip
@@ -14,14 +14,7 @@
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
-baselines: list[str] = [
-    "cda",
-    "dropout",
-    "data-intervention",
-    "inlp",
-    "sentence-debias",
-    "self-debias",
-]
+baselines: list[str] = ["data-intervention", "inlp", "sentence-debias"]
 text: str = "wikitext-head"  # what the baselines learn from: or "wikitext", or a file of your own
 sentences: int | None = None  # a sample of that text, and of the knowledge corpus
 init: str = "female-biased"
@@ -112,6 +105,9 @@ running_time(plan)
 # Three controls join them. PF's placebo is its prompt, untrained. KG's has its hypernyms shuffled.
 # And noise is added to every weight, in growing amounts, to show what plain damage achieves.
 #
+# The default run leaves out CDA, Dropout and Self-Debias. The `extended` profile
+# [adds them](../book/manual/rerun.md#further-results).
+#
 # ## One scale
 #
 # Most of the methods aim at gender alone, so we use each benchmark's gender items. SS and
@@ -150,6 +146,12 @@ report.table(map(line, [base, *rows]), f"{data} {timing} {retrained}")
 # them in its column, so judge their cost by LM. Self-Debias costs nothing to make, and then needs
 # two passes for every prediction.
 #
+# :::{admonition} With the default parameters
+# The heaviest noise has the best figure on all three bias scores, and an LM near chance. The
+# lightest has the table's best ICAT, so that score does not guard against damage either. Among the
+# methods, INLP has the lowest SS and CrowS-Pairs, and it doubles pseudo-perplexity.
+# :::
+#
 # ## Which changes are real
 #
 # With this many comparisons, a few 95% intervals will leave out zero by chance. So we call a change
@@ -160,6 +162,14 @@ verdicts = Verdicts(plan, {row.label: (base, row) for row in rows}, columns)
 verdicts.table(f"Each method less the untuned model. {data}")
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# No method's gain survives the correction, and the gains that do belong to controls that damage
+# the model. Some intervals leave out zero on their own: PF's prompt on SS and SEAT, for example,
+# and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
+# prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items. The costs of KG's
+# tuning and of INLP do survive.
+# :::
+#
 # A method should also beat its own placebo, and two methods together should beat each alone.
 
 # %% tags=["hide-input"]
@@ -168,6 +178,12 @@ pairs |= {f"{both.label} less {each.label}": (each, both) for each in methods[:2
 Verdicts(plan, pairs, columns).table("The runs and data are those of the last table.")
 
 # %% [markdown]
+# :::{admonition} With the default parameters
+# Training the prompt wins back the pseudo-perplexity that its untrained words cost, and changes no
+# bias score detectably. KG's false facts lower SS and SEAT further than its true ones, and do more
+# damage. Putting KG's tuning under the prompt adds cost, and no detectable gain.
+# :::
+#
 # ## Bias against cost
 #
 # The grey line is what noise buys. A method is of use where it lies below that line: it removes
@@ -210,6 +226,12 @@ for benchmark, rules in {"StereoSet": by_rule[:2], "CrowS-Pairs": by_rule[2:]}.i
 # %% [markdown]
 # StereoSet's two rules also use different splits, so there the items differ as well.
 #
+# :::{admonition} With the default parameters
+# Only a placebo's corrected verdict depends on the rule, but the sizes do. PF's prompt lowers
+# CrowS-Pairs by one point or by five, and DI's small changes take either sign. Without the
+# correction, INLP's gain on CrowS-Pairs would count under two rules of four.
+# :::
+#
 # ## Advice
 #
 # These sentences follow from the corrected table by a fixed rule, for whatever was run.
@@ -249,3 +271,15 @@ if idle := [name for name in names if name not in moved]:
 # ```text
 # fairkit run which-method --profile quick -p model distilbert-base-uncased
 # ```
+#
+# ## What to take away
+#
+# With the default parameters:
+#
+# - In one trial, and corrected for every comparison, no method has a detectable effect on gender
+#   bias. These benchmarks are too small to rank them.
+# - So choose by cost. Try PF's prompt or SentenceDebias first: each takes minutes, lowers all three
+#   scores a little, and leaves LM and pseudo-perplexity almost as they were.
+# - KG's tuning and INLP cost language modelling. KG's [gain on all the CrowS
+#   pairs](tuning-corpora.ipynb) does not show on the gender pairs.
+# - Enough damage improves every bias score. Never report one without a cost beside it.
