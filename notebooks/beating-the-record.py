@@ -187,9 +187,9 @@ report.table(
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# No test sentence is trained on. But the broad spec holds the target term of over half of the
-# StereoSet items, and a candidate of about half. A gain there would not show that the prompt
-# carries over to new words.
+# No StereoSet context is a training sentence. But the broad spec holds the target term of over half
+# of its items, and a candidate of about half. A gain there would not show that the prompt carries
+# over to new words.
 # :::
 #
 # ## Where this fails

@@ -31,5 +31,5 @@ def plot_trade_off(
                     axes.plot(across, result.score, ls="", label=row.label, **marks | hollow)
             axes.set(xscale="log", xlim=limits, ylabel=bias.title)
             axes.xaxis.set_major_formatter("{x:g}")  # the default labels are TeX
-            axes.xaxis.set_minor_formatter(LogFormatter())
+            axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 1)))
         grid[-1, 0].set_xlabel(f"{cost.title}, on a log scale")
