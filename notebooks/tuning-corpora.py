@@ -44,8 +44,10 @@ stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's t
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
-# By model: other methods, for Tables 6 and 11.
-baselines: dict[str, list[str]] = {"bert-base-uncased": ["sentence-debias", "data-intervention"]}
+# By model: other methods, for Tables 6 and 11. The paper has the first two.
+baselines: dict[str, list[str]] = {
+    "bert-base-uncased": ["sentence-debias", "data-intervention", "cda", "dropout", "inlp"]
+}
 text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # for Table 8
 limit: int | None = None  # a sample of this many items of each bias benchmark
@@ -320,9 +322,9 @@ if others := study.only_quoted(rivals, "bias-score/tested"):
 # %% [markdown]
 # :::{admonition} With the default parameters
 # BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. The method
-# also beats SentenceDebias and DI, at a higher perplexity. But our two aim at gender alone, which
-# has a sixth of the pairs, and neither comes near its quoted score. DI trains on WikiText, which
-# flatters its perplexity.
+# also beats all five baselines, at a higher perplexity than any but INLP. But apart from Dropout
+# they aim at gender alone, which has a sixth of the pairs. SentenceDebias and DI come nowhere near
+# their quoted scores. CDA, Dropout and DI train on WikiText, which flatters their perplexity.
 #
 # As in the paper, the method beats the paper's controls on BERT. Synonym-KG has about the same
 # perplexity, so damage of that size does not by itself lower the score. Gen-tuning draws on the
