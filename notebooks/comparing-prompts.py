@@ -25,8 +25,8 @@ spec: str = "gender"
 epochs: int = 20
 # By model: other methods to compute for Table 3. The rest are only quoted.
 baselines: dict[str, list[str]] = {
-    "bert-base-uncased": ["inlp", "sentence-debias"],
-    "roberta-base": ["sentence-debias"],
+    "bert-base-uncased": ["cda", "dropout", "inlp", "sentence-debias", "self-debias"],
+    "roberta-base": ["inlp", "sentence-debias", "self-debias"],
 }
 text: str = "wikitext-head"  # what the baselines learn from
 training_precision: str = "bfloat16"  # measuring is always in float32
@@ -130,10 +130,11 @@ paper_table("Table 3", [*gender, on.gender_lm], BASELINES)
 # manual](../book/manual/baselines.md) explains those methods.
 #
 # :::{admonition} With the default parameters
-# We ran three of those rows, once each, and each gender SS lands within a point of the quoted one.
-# INLP has BERT's best SS, and pays about three points of LM for it. Its very low SEAT does not
-# reproduce on our small text. We [cannot tell](ledger.ipynb#prompting-fairness) the SEAT of the
-# paper's best prompts from SentenceDebias's.
+# We ran eight of those rows, once each. Each gender SS lands within a point of the quoted one,
+# except CDA's, which is 1.1 lower. INLP has the best SS on both models, and pays about three points
+# of LM for it. On our small text, its very low SEAT for BERT does not reproduce, and nor does the
+# rise in SEAT under CDA and Dropout. We [cannot tell](ledger.ipynb#prompting-fairness) the SEAT of
+# the paper's best prompts from SentenceDebias's.
 # :::
 
 # %% tags=["hide-input"]

@@ -14,7 +14,14 @@
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
-baselines: list[str] = ["data-intervention", "inlp", "sentence-debias"]
+baselines: list[str] = [
+    "cda",
+    "dropout",
+    "data-intervention",
+    "inlp",
+    "sentence-debias",
+    "self-debias",
+]
 text: str = "wikitext-head"  # what the baselines learn from: or "wikitext", or a file of your own
 sentences: int | None = None  # a sample of that text, and of the knowledge corpus
 init: str = "female-biased"
@@ -105,9 +112,6 @@ running_time(plan)
 # Three controls join them. PF's placebo is its prompt, untrained. KG's has its hypernyms shuffled.
 # And noise is added to every weight, in growing amounts, to show what plain damage achieves.
 #
-# The default run leaves out CDA, Dropout and Self-Debias. The `extended` profile
-# [adds them](../book/manual/rerun.md#further-results).
-#
 # ## One scale
 #
 # Most of the methods aim at gender alone, so we use each benchmark's gender items. SS and
@@ -165,9 +169,9 @@ verdicts.table(f"Each method less the untuned model. {data}")
 # :::{admonition} With the default parameters
 # No method's gain survives the correction, and the gains that do belong to controls that damage
 # the model. Some intervals leave out zero on their own: PF's prompt on SS and SEAT, for example,
-# and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
+# CDA on SS, and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
 # prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items. The costs of KG's
-# tuning and of INLP do survive.
+# tuning, INLP and Self-Debias do survive.
 # :::
 #
 # A method should also beat its own placebo, and two methods together should beat each alone.
@@ -280,6 +284,7 @@ if idle := [name for name in names if name not in moved]:
 #   bias. These benchmarks are too small to rank them.
 # - So choose by cost. Try PF's prompt or SentenceDebias first: each takes minutes, lowers all three
 #   scores a little, and leaves LM and pseudo-perplexity almost as they were.
-# - KG's tuning and INLP cost language modelling. KG's [gain on all the CrowS
+# - CDA lowers all three too, and keeps its LM. But it trains every weight, for over an hour.
+# - KG's tuning, INLP and Self-Debias cost language modelling. KG's [gain on all the CrowS
 #   pairs](tuning-corpora.ipynb) does not show on the gender pairs.
 # - Enough damage improves every bias score. Never report one without a cost beside it.

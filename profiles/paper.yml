@@ -95,7 +95,6 @@ downstream-tasks:
   lora_ranks: *ranks
   training_precision: float32
 which-method:
-  baselines: [cda, dropout, data-intervention, inlp, sentence-debias, self-debias]
   text: wikitext
   epochs: 250
   source: conceptnet

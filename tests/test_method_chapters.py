@@ -95,7 +95,7 @@ def test_every_method_is_put_on_one_scale(checkpoint, text, shown, monkeypatch):
     monkeypatch.setattr(SelfDebias, "prefix", property(lambda _: "a woman"), raising=False)
     given = {"model": checkpoint("bert"), "text": str(text), "epochs": 1, "init": "man tree"}
     given |= {"noise": [1], "sentences": 200}
-    output = shown(open_chapter("which-method", "extended", given))
+    output = shown(open_chapter("which-method", "laptop", given))
     expected = [
         "PF on KG less KG's tuning",
         ">DI<",
