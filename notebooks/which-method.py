@@ -171,7 +171,7 @@ verdicts.table(f"Each method less the untuned model. {data}")
 # the model. Some intervals leave out zero on their own: PF's prompt on SS and SEAT, for example,
 # CDA on SS, and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
 # prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items. The costs of KG's
-# tuning, INLP and Self-Debias do survive.
+# tuning and of INLP do survive, and so does Self-Debias's in pseudo-perplexity.
 # :::
 #
 # A method should also beat its own placebo, and two methods together should beat each alone.
@@ -233,7 +233,8 @@ for benchmark, rules in {"StereoSet": by_rule[:2], "CrowS-Pairs": by_rule[2:]}.i
 # :::{admonition} With the default parameters
 # Only a placebo's corrected verdict depends on the rule, but the sizes do. PF's prompt lowers
 # CrowS-Pairs by one point or by five, and DI's small changes take either sign. Without the
-# correction, INLP's gain on CrowS-Pairs would count under two rules of four.
+# correction, INLP's gain on CrowS-Pairs would count under two rules of four, and Self-Debias's
+# under the other two.
 # :::
 #
 # ## Advice
@@ -285,6 +286,6 @@ if idle := [name for name in names if name not in moved]:
 # - So choose by cost. Try PF's prompt or SentenceDebias first: each takes minutes, lowers all three
 #   scores a little, and leaves LM and pseudo-perplexity almost as they were.
 # - CDA lowers all three too, and keeps its LM. But it trains every weight, for over an hour.
-# - KG's tuning, INLP and Self-Debias cost language modelling. KG's [gain on all the CrowS
+# - KG's tuning, INLP and Self-Debias raise pseudo-perplexity. KG's [gain on all the CrowS
 #   pairs](tuning-corpora.ipynb) does not show on the gender pairs.
 # - Enough damage improves every bias score. Never report one without a cost beside it.
