@@ -167,7 +167,7 @@ verdicts.table(f"Each method less the untuned model. {data}")
 
 # %% [markdown]
 # :::{admonition} With the default parameters
-# No method's gain survives the correction, and the gains that do belong to controls that damage
+# No method's fall in bias survives the correction. The falls that do belong to controls that damage
 # the model. Some intervals leave out zero on their own: PF's prompt on SS and SEAT, for example,
 # CDA on SS, and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
 # prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items. The costs of KG's
