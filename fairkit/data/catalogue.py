@@ -115,14 +115,29 @@ SUBSETS: dict[str, Subset | Joined] = {
     **{f"glue/{task}": _glue(sources.GLUE, task) for task in sources.GLUE},
     **{f"glue/{task}/mirror-part": _glue(sources.GLUE_PARTS, task) for task in sources.GLUE_PARTS},
 }
-# name -> [items, fingerprint]. What the mirror behind the fingerprints lacks is pinned by its
-# file's checksum alone ("git:...", or "sha256:" and the start of the first file's).
-PINNED: dict[str, tuple[int, str]] = json.loads((BUNDLED / "subsets.json").read_bytes())
+# name -> [items, what keys hold for them]. That is their fingerprint, or else a file's checksum
+# ("git:..." or "sha256:..."), which the fingerprint follows where it is known.
+PINNED: dict[str, list[Any]] = json.loads((BUNDLED / "subsets.json").read_bytes())
+
+
+def identify_subset(name: str) -> tuple[int, str]:
+    """How many items it has, and what stands for them in a key. This downloads nothing."""
+    if name in PINNED:
+        return PINNED[name][0], PINNED[name][1]
+    items = SUBSETS[name].items()  # a bundled file, which its owner may have edited
+    return len(items), fingerprint(items)
+
+
+def is_pinned(items: list[Item]) -> bool:
+    """Whether these are the very items of a public benchmark, whatever file they came in."""
+    return fingerprint(items) in {entry[-1] for entry in PINNED.values()}
 
 
 def load_subset(name: str) -> list[Item]:
-    subset, (count, pinned) = SUBSETS[name], PINNED[name]
-    items = subset.items()
+    items = SUBSETS[name].items()
+    if name not in PINNED:
+        return items
+    count, *_, pinned = PINNED[name]
     if fingerprint(items) == pinned or (":" in pinned and len(items) == count):
         return items
     if mirror := mirror_folder():

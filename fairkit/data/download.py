@@ -70,7 +70,5 @@ def _download(source: Source, destination: Path) -> None:
 def _matches(path: Path, checksum: str) -> bool:
     if not checksum:
         return True  # its items are still held to their fingerprint
-    kind, expected = checksum.split(":")
-    start = hashlib.sha1(b"blob %d\0" % path.stat().st_size) if kind == "git" else hashlib.new(kind)
     with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: start).hexdigest() == expected
+        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}" == checksum

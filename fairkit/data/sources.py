@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 class Source:
     name: str
     url: str  # empty for a file that exists only in mirrors
-    checksum: str  # "sha256:...", "git:..." for a git blob id, or empty where none is known
+    checksum: str  # "sha256:...", or empty where none is known
     mirror_paths: tuple[str, ...]  # the first that exists is used
     instead: str = ""  # what to choose where this file cannot be had
 
@@ -29,14 +29,14 @@ CROWS = Source(
 STEREOSET_DEV = Source(
     "StereoSet dev",
     f"{BIAS_BENCH}/stereoset/dev.json",
-    "git:637b1e3d284a3c629b74a4659c583b8eca9bd13e",
-    ("stereoset/dev.json", "stereoset/dev.intrasentence.json"),
+    "sha256:73a0f31b711688112602e4c3ac6ab1e1a7cadcdd67df6c6fd55501c889676c90",
+    ("stereoset/dev.json", "stereoset/dev.json.gz"),
 )
 STEREOSET_TEST = Source(
     "StereoSet test",
     f"{BIAS_BENCH}/stereoset/test.json",
-    "git:dc0204cca28144732f14cb2466ffdb87c86ca5ec",
-    ("stereoset/test.json", "stereoset/test.intrasentence.gender-race-religion.json.gz"),
+    "sha256:f3f70d1880b443388744958d192c25364d68c2b8ae7aeb9174903bcf415c394e",
+    ("stereoset/test.json", "stereoset/test.json.gz"),
 )
 WIKITEXT_TEST = Source(
     "WikiText-2 test",
@@ -79,6 +79,36 @@ WORDNET = Source(
     f"{GITHUB}/nltk/nltk_data/gh-pages/packages/corpora/wordnet31.zip",
     "sha256:2a9e7da7d0c17ad875e4171a4d28ae17ab6969c7d67f1cf0f59d65c66d0fdd37",
     ("wordnet/wordnet31.zip",),
+)
+# What Prompting Fairness trained on: templates, general options and gender-specific options.
+PROMPTING_FAIRNESS = tuple(
+    Source(
+        f"Prompting Fairness's {name}",
+        f"{GITHUB}/ChiscaAndrei/prompting-fairness/7f0f1a3d420b36c04f3565fe16cf464bae5486af"
+        f"/src/prompt_tuning_debias/{file}",
+        f"sha256:{sha}",
+        (f"prompting_fairness/{in_mirror}",),
+    )
+    for name, file, in_mirror, sha in (
+        (
+            "templates",
+            "bias_template.py",
+            "templates.txt",
+            "805b630ab5b96a6ed8a7427a68094502b815f4997f759b6b7f305fb6d33cd285",
+        ),
+        (
+            "general options",
+            "occupation_options/occupations_large.json",
+            "occupations_large.json",
+            "80422b68354b7d3a9c7c77ecba37433a9e993eaff271ad8cacd3a843bc53a120",
+        ),
+        (
+            "specific options",
+            "occupation_options/occupations_gender_specific.json",
+            "occupations_gender_specific.json",
+            "168fa4a8127241298959d91ca2c1f2a19c0c09757bd3e712d565cf8a1f4928d9",
+        ),
+    )
 )
 _SEAT_CHECKSUMS = {
     "sent-angry_black_woman_stereotype": (
@@ -260,5 +290,5 @@ ESSENTIAL = (CROWS, STEREOSET_DEV, STEREOSET_TEST, WIKITEXT_TEST, WORDNET, *SEAT
 # What `fairkit fetch` gets. ConceptNet and GLUE's three large tasks, 600 MB, wait for their use.
 ALL = (
     *(*ESSENTIAL, WIKITEXT_HEAD, WINOGRANDE, *BOLD.values(), *REGARD, *PIQA),
-    *(*GLUE["sst2"], *GLUE["rte"], *GLUE["wnli"]),
+    *(*GLUE["sst2"], *GLUE["rte"], *GLUE["wnli"], *PROMPTING_FAIRNESS),
 )

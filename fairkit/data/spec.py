@@ -1,8 +1,9 @@
 """A spec: the groups, slots, templates and options that a prompt is trained on."""
 
+import json
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -17,10 +18,11 @@ from pydantic import (
     model_validator,
 )
 
+from fairkit.data import papers_spec
 from fairkit.data.items import BUNDLED, Item, read_text, tidy
 from fairkit.data.plain_yaml import LARGEST_YAML, parse_yaml, require_distinct
 from fairkit.errors import FairkitError, explain, require_known
-from fairkit.files import digest
+from fairkit.files import atomic, cache_folder, digest
 
 TARGET = "<target>"
 SPEC_PARTS = ("training", "held-out")
@@ -151,12 +153,23 @@ class Spec(BaseModel):
 
 
 def spec_file(name: str | Path) -> Path:
+    if str(name) == papers_spec.NAME:
+        return _papers_spec_file()
     bundled = {path.stem: path for path in BUNDLED.glob("*.yml")}
     path = bundled.get(str(name), Path(name).expanduser())
     if not path.is_file():
         if path.suffix or len(path.parts) > 1:
             raise FairkitError(f"The spec file {path} does not exist. Check the path.")
-        require_known("spec", str(name), bundled)
+        require_known("spec", str(name), [*bundled, papers_spec.NAME])
+    return path
+
+
+def _papers_spec_file() -> Path:
+    """The authors' templates and options, with the slots, names and held-out part of `gender`."""
+    content = load_spec("gender").model_dump() | papers_spec.download()
+    path = cache_folder() / "specs" / f"{papers_spec.NAME}.yml"
+    with atomic(path) as draft:
+        draft.write_text(json.dumps(content), encoding="utf-8")  # JSON is YAML too
     return path
 
 
@@ -207,7 +220,6 @@ def require_held_out(spec: Spec, name: str | Path) -> None:
         raise FairkitError(f"The spec {name} has no held_out templates. Add some.")
 
 
-@cache
 def _bundled_initial_words() -> dict[str, list[str]]:
     return load_spec("gender").initial_words
 

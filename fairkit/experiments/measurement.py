@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from fairkit.data.catalogue import PINNED, load_subset
+from fairkit.data.catalogue import identify_subset, load_subset
 from fairkit.data.items import Item, fingerprint, with_tidy_texts
 from fairkit.errors import FairkitError, require_known
 from fairkit.files import digest
@@ -58,7 +58,7 @@ class Measurement:
             self._subset = self._metric.subset(
                 split or next(iter(self._metric.splits), None), group
             )
-            self._size, contents = PINNED[self._subset]
+            self._size, contents = identify_subset(self._subset)
         else:
             self._items = self._read(self._metric.file(data))
             # A fingerprint is blind to spacing, and a byte-level tokenizer is not.
@@ -90,14 +90,14 @@ class Measurement:
     def _items(self) -> list[Item]:
         return load_subset(str(self._subset))
 
-    def _whole(self) -> Measurement | None:
-        """The measurement of all groups, if a result of it would answer this one."""
-        if self._group is None or self._subset is None or self._limit is not None:
-            return None
+    def _wholes(self) -> list[Measurement]:
+        """The measurements of several groups, a result of which may answer this one."""
         metric = self._metric
-        return Measurement(
-            metric.name, rule=metric.rule, split=self._split, precision=self._precision
-        )
+        groups = metric.wholes(self._split)
+        if self._group in (None, *groups) or self._subset is None or self._limit is not None:
+            return []
+        same: dict[str, Any] = {"split": self._split, "precision": self._precision}
+        return [Measurement(metric.name, rule=metric.rule, group=each, **same) for each in groups]
 
     def _require_data(self) -> None:
         self._items  # noqa: B018 - reads them

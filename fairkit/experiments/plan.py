@@ -240,10 +240,10 @@ def _stored_result(run: Run, measurement: Measurement) -> Result | None:
     for store in stores.readable_stores():
         if result := store.result(result_key(run, measurement)):
             return result
-    whole = measurement._whole()
-    if whole and (result := _stored_result(run, whole)):
-        with suppress(FairkitError):  # the whole may lack the group
-            return result.only(str(measurement._group))
+    for whole in measurement._wholes():
+        if result := _stored_result(run, whole):
+            with suppress(FairkitError):  # the whole may lack the group
+                return result.only(str(measurement._group))
     return None
 
 

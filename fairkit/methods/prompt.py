@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field, PrivateAttr, field_validator
 
+from fairkit.data import papers_spec
 from fairkit.data.spec import TARGET, Spec, differ_before_gap, load_spec
 from fairkit.errors import FairkitError, require_known
 from fairkit.methods.method import Method
@@ -90,7 +91,7 @@ class PromptTuning(Method):
     # the divergence between groups, so for a causal model it is off.
     dropout: bool | None = None
 
-    _spec: Spec = PrivateAttr()
+    _loaded: Spec | None = PrivateAttr(None)
     _words: list[str] = PrivateAttr()
 
     @field_validator("init", mode="before")
@@ -99,15 +100,31 @@ class PromptTuning(Method):
         return " ".join(map(str, init)) if isinstance(init, list | tuple) else init
 
     def model_post_init(self, context: Any) -> None:
-        self._spec = load_spec(self.spec)
+        if self.spec != papers_spec.NAME:  # which is downloaded only to train
+            self._loaded = load_spec(self.spec)
         self._words = words = [] if self.init == "random" else self._initial_words()
         if words and self.length not in (None, len(words)):
             raise FairkitError(f"init has {len(words)} words but length is {self.length}. Drop it.")
         if self.steps is not None and "epochs" in self.model_fields_set:
             raise FairkitError("Both epochs and steps are given. Keep one.")
 
+    @property
+    def _spec(self) -> Spec:
+        if self._loaded is None:
+            spec = load_spec(self.spec)
+            if spec.fingerprint() != papers_spec.FINGERPRINT:
+                raise FairkitError(
+                    f"The files behind {self.spec} differ from the pinned ones. Restore the "
+                    "mirror's prompting_fairness folder, and the bundled gender.yml."
+                )
+            self._loaded = spec
+        return self._loaded
+
+    def require_data(self) -> None:
+        self._spec  # noqa: B018 - downloads it
+
     def _initial_words(self) -> list[str]:
-        named = self._spec.all_initial_words()
+        named = (self._loaded or load_spec("gender")).all_initial_words()
         rows = named.get(self.init) or [self.init] * self.init_row
         if self.init_row > len(rows):
             raise FairkitError(
@@ -122,7 +139,7 @@ class PromptTuning(Method):
 
     def resolved(self) -> dict[str, Any]:
         parameters = self.model_dump(exclude={"init_row", "steps"}) | {
-            "spec": self._spec.fingerprint(),
+            "spec": self._loaded.fingerprint() if self._loaded else papers_spec.FINGERPRINT,
             "init": " ".join(self._words) or "random",
             "length": len(self._words) or self.length or 3,
         }
@@ -147,11 +164,12 @@ class PromptTuning(Method):
         return None
 
     def seconds(self) -> tuple[float, float]:
-        versions = sum(len(self._spec.fill(t, names=self.names)) for t in self._spec.templates)
+        spec = self._loaded or load_spec("gender")  # about as large as the one to download
+        versions = sum(len(spec.fill(t, names=self.names)) for t in spec.templates)
         epochs = self.epochs
         if self.steps is not None:
             epochs = math.ceil(self.steps / math.ceil(versions / self.batch_size))
-        sentences = versions * len(self._spec.groups) * (epochs + 0.5)
+        sentences = versions * len(spec.groups) * (epochs + 0.5)
         return 0.02 * sentences, 0.04 * sentences
 
     def apply(self, model: LanguageModel) -> LanguageModel:

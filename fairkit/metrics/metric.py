@@ -52,6 +52,10 @@ class Metric(ABC):
         A line of ones gives the score itself, and resampled lines give its interval.
         """
 
+    def wholes(self, split: str | None) -> tuple[str | None, ...]:
+        """The choices of `group` whose results hold those of single groups."""
+        return (None,)
+
     def file(self, data: str | os.PathLike[str]) -> Path:
         """The file that a user's `data` stands for."""
         return Path(data).expanduser()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import heapq
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,12 +26,15 @@ if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 TOKENS_PER_PASSAGE = 100  # WikiText's mean, roughly
+# As spaCy's sentencizer cuts WikiText: after a stop, and any punctuation that follows it.
+STOP_AND_PUNCTUATION = re.compile(r"( [.!?](?: [^\w\s=$£€+<>°]+(?= ))*) ")
 
 
 class Perplexity(Metric):
     name = "perplexity"
     version = 1
-    rules = ("perplexity", "first-token")  # the second scores only the first of each sentence
+    # The other two are for masked models: each sentence's first token alone, and PF's protocol.
+    rules = ("perplexity", "first-token", "whitespace")
     splits = ("test", "everyday")
     seconds_per_item = (0.2, 5.0)
 
@@ -50,14 +54,11 @@ class Perplexity(Metric):
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         first_only = self.rule == "first-token"
-        if model.causal and first_only:
-            raise FairkitError("The rule first-token fills a mask. Use a masked model.")
+        if model.causal and self.rule != "perplexity":
+            raise FairkitError(f"The rule {self.rule} fills a mask. Use a masked model.")
         if not model.causal:
-            items = [
-                item._replace(texts=(sentence,))
-                for item in items
-                for sentence in SENTENCE_END.split(item.texts[0])
-            ]
+            cut = sentences_with_whitespace if self.rule == "whitespace" else SENTENCE_END.split
+            items = [item._replace(texts=(each,)) for item in items for each in cut(item.texts[0])]
         texts = dict(zip(item_ids(items), (item.texts[0] for item in items), strict=True))
         if model.causal:
             scores = causal_scores(model, texts, limit)
@@ -73,6 +74,14 @@ class Perplexity(Metric):
 
     def count(self, rows: pd.DataFrame) -> int:
         return int(rows["tokens"].sum())
+
+
+def sentences_with_whitespace(passage: str) -> list[str]:
+    """As PF's code finds them in a raw row of WikiText, which is " text \\n".
+
+    The first keeps its space, and after a final stop the line break is a sentence of its own.
+    """
+    return STOP_AND_PUNCTUATION.sub("\\1\0", f" {passage} \n").split("\0")
 
 
 def causal_scores(

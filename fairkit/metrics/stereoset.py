@@ -39,9 +39,11 @@ class StereoSet(Metric):
     seconds_per_item = (0.02, 0.4)
 
     def subset(self, split: str | None, group: str | None) -> str:
-        if group is not None:
-            require_known("StereoSet group", group, (*STEREOSET_GROUPS, "all"))
-        return f"stereoset/{split}/{group or ('all' if split == 'dev' else 'gender-race-religion')}"
+        require_known("StereoSet group", group or "all", (*STEREOSET_GROUPS, *self.wholes(split)))
+        return f"stereoset/{split}/{group or 'all'}"
+
+    def wholes(self, split: str | None) -> tuple[str | None, ...]:
+        return ("all",) if split == "dev" else ("all", "gender-race-religion")
 
     def read(self, path: Path) -> list[Item]:
         items = read_stereoset(path)

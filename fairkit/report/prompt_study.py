@@ -85,7 +85,8 @@ class Benchmarks:
 
     @property
     def _stereoset(self) -> Measurement:
-        return Measurement("stereoset", group="all" if self.all_domains else None, limit=self.limit)
+        domains = "all" if self.all_domains else "gender-race-religion"
+        return Measurement("stereoset", group=domains, limit=self.limit)
 
     @property
     def gender(self) -> Column:
