@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import torch
 from transformers.pytorch_utils import Conv1D
 
-from fairkit.models.loading import choose_device
+from fairkit.models.devices import choose_device
 from fairkit.models.products import has_native_bfloat16
 
 Value = TypeVar("Value")

@@ -17,7 +17,7 @@ from fairkit.data.items import Item
 from fairkit.data.spec import TARGET, load_spec
 from fairkit.methods.prompt import kl_divergence, outcomes, reference
 from fairkit.metrics.stereoset import candidate
-from fairkit.models.loading import choose_device
+from fairkit.models.devices import choose_device
 
 
 def stock(name: str, *, causal: bool = False) -> tuple[Any, Any]:

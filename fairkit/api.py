@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -15,8 +16,9 @@ import pandas as pd
 from fairkit.data.spec import load_spec as load_spec
 from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
-from fairkit.experiments.plan import Plan, model_of, supplied
+from fairkit.experiments.plan import Plan
 from fairkit.experiments.probe import Probe as Probe
+from fairkit.experiments.realising import model_of, precision_for, supplied
 from fairkit.experiments.run import Run
 from fairkit.experiments.store import own_store
 from fairkit.experiments.tuning import require_saved, tune, write
@@ -36,18 +38,38 @@ if TYPE_CHECKING:
     Model = str | os.PathLike[str] | Run | LanguageModel
 
 
-def load(model: Model, *, trust_remote_code: bool = False) -> LanguageModel:
+def load(
+    model: Model | Any, *, tokenizer: Any = None, trust_remote_code: bool = False
+) -> LanguageModel:
     """The model behind a hub id, a folder or a run. A run is trained if no store has its model.
 
+    A transformers or PEFT model that you already hold needs its `tokenizer`, and is not copied.
     `trust_remote_code` lets a checkpoint run the code that comes with it.
     """
-    if not isinstance(model, Run | str | os.PathLike):
-        return model
+    from fairkit.models.borrowing import from_memory
     from fairkit.models.loading import load_model
+    from fairkit.models.model import LanguageModel
 
+    if not isinstance(model, LanguageModel | Run | str | os.PathLike):
+        return from_memory(model, tokenizer)
+    if tokenizer is not None:
+        raise FairkitError("This model has a tokenizer of its own. Leave `tokenizer` out.")
+    if isinstance(model, LanguageModel):
+        return model
     name = model._name if isinstance(model, Run) else os.fspath(model)
     with trusting(*[name] * trust_remote_code):
         return model_of(model) if isinstance(model, Run) else load_model(name)
+
+
+@contextmanager
+def _in_use(model: Model, precision: Any = "float32") -> Iterator[LanguageModel]:
+    """Loaded if need be, and computing in `precision`. A caller's model is left as it was."""
+    from fairkit.models.borrowing import borrowed
+
+    named = isinstance(model, Run | str | os.PathLike)
+    loaded = model_of(Run(model), only_for=precision) if named else load(model)  # type: ignore[arg-type]
+    with borrowed(loaded, precision), loaded.computing(precision):
+        yield loaded
 
 
 def score(
@@ -61,9 +83,8 @@ def score(
     require_known("rule for single texts", rule, SENTENCE_RULES)
     require_known("precision", precision, get_args(Precision))
     texts = [texts] if isinstance(texts, str) else list(texts)
-    model = load(model)
-    with model.computing(precision):  # type: ignore[arg-type]
-        scores = token_scores(model, texts, rule)
+    with _in_use(model, precision) as loaded:
+        scores = token_scores(loaded, texts, rule)
     return [
         {"text": text, "logprob": float(each.sum()), "tokens": len(each)}
         for text, each in zip(texts, scores, strict=True)
@@ -80,12 +101,13 @@ def fill(model: Model, text: str, words: str | Iterable[str]) -> pd.Series:
     words = [words] if isinstance(words, str) else list(words)
     if text.count(GAP) != 1 or not words:
         raise FairkitError(f"fill needs a text with one {GAP}, and some words.")
-    model = load(model)
-    known = model.encoder.known(words)
-    if unknown := [word for word in words if word not in known]:
-        raise FairkitError(f"The tokenizer cannot spell '{unknown[0]}'. Choose another word.")
-    gaps = Gaps(model, known.values(), GAP)
-    found = dict(zip(gaps.options, np.exp(gaps.log_probabilities(model, [text])[0]), strict=True))
+    with _in_use(model) as loaded:
+        known = loaded.encoder.known(words)
+        if unknown := [word for word in words if word not in known]:
+            raise FairkitError(f"The tokenizer cannot spell '{unknown[0]}'. Choose another word.")
+        gaps = Gaps(loaded, known.values(), GAP)
+        [log_p] = gaps.log_probabilities(loaded, [text])
+    found = dict(zip(gaps.options, np.exp(log_p), strict=True))
     return pd.Series({word: found[tokens] for word, tokens in known.items()}, name=text)
 
 
@@ -118,6 +140,8 @@ def train(
     method: str, model: Model, *, out: str | os.PathLike[str] | None = None, **parameters: Any
 ) -> LanguageModel:
     """Tune a model, and write it to the folder `out` if one is given. `model` is left unchanged."""
+    from fairkit.models.borrowing import borrowed
+
     settings = method_named(method, parameters)
     folder = None if out is None else Path(out).expanduser().resolve()
     if folder:
@@ -127,16 +151,18 @@ def train(
     if isinstance(model, str | os.PathLike | Run):  # a loaded model has no name to resume under
         checkpoint = own_store().checkpoint(Run(model, method, **parameters)._key)
     base = load(model)
-    if folder and base is model and not settings.changes_weights:
-        require_saved(base)
-    if base is model and settings.changes_weights:
-        base = replace(base, network=copy.deepcopy(base.network))
     least, most = map(duration, settings.seconds())
     say(f"Training takes roughly {least} to {most} for a base-sized model on two cores.")
-    tuned = tune(base, settings, checkpoint)
+    held = checkpoint is None  # by the caller, and so to be left as it is
+    with borrowed(base) if held else nullcontext():
+        if held and settings.changes_weights:
+            base = replace(base, plain=copy.deepcopy(base.plain))
+        elif held and folder:
+            require_saved(base)
+        tuned = tune(base, settings, checkpoint)
     if current().rank:
         return tuned
-    tuned = write(tuned, folder) if folder else tuned
+    tuned = write(tuned, folder, in_store=False) if folder else tuned
     if checkpoint and checkpoint.is_file():
         checkpoint.unlink()
     return tuned
@@ -149,6 +175,7 @@ def audit(
     out: str | os.PathLike[str],
     metrics: str | Iterable[str] = (),
     data: str | os.PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
     spec: str | os.PathLike[str] | None = None,
     text: str | os.PathLike[str] | None = None,
     limit: int | None = None,
@@ -176,6 +203,7 @@ def audit(
         Run(tuned),
         metrics=[metrics] if isinstance(metrics, str) else list(metrics),
         data=data,
+        columns=columns,
         spec=spec,
         text=text,
         limit=limit,
@@ -192,7 +220,11 @@ def _results(models: list[Model], measurement: Measurement, fresh: bool) -> list
     plan = Plan()
     plan.add([each for each in subjects if isinstance(each, Run)], measurement)
     plan.compute(fresh=fresh)
-    return [
-        plan[each, measurement] if isinstance(each, Run) else measurement._take(each)
-        for each in subjects
-    ]
+
+    def result(subject: Run | LanguageModel) -> Result:
+        if isinstance(subject, Run):
+            return plan[subject, measurement]
+        with _in_use(subject, precision_for([measurement])) as loaded:
+            return measurement._take(loaded)
+
+    return list(map(result, subjects))

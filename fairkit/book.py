@@ -12,7 +12,6 @@ from pathlib import Path
 from fairkit.chapters import (
     DEFAULT_PROFILE,
     Chapter,
-    environment,
     listed_chapters,
     open_chapter,
     project,
@@ -20,6 +19,7 @@ from fairkit.chapters import (
 )
 from fairkit.errors import FairkitError, needing
 from fairkit.experiments.plan import Plan
+from fairkit.files import environment
 from fairkit.labs.handouts import handout, is_lab
 from fairkit.progress import say
 
@@ -36,7 +36,9 @@ def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
     whole = Plan()  # as one, so that what chapters share is computed once
     for plan in filter(None, (chapter.plan() for chapter in chapters)):
         for run, wanted in plan._wanted.items():
-            whole.add(run, wanted)
+            for optional in (False, True):
+                asked = [each for each in wanted if wanted[each] == optional]
+                whole.add(run, asked, optional=optional)
     source = root / "_build" / "source"
     # Nothing of an earlier build may stand in for a page that fails in this one.
     for folder in ("source", "html", ".doctrees", "jupyter_execute"):

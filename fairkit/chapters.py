@@ -21,7 +21,7 @@ from fairkit.experiments.executors import Executor
 from fairkit.experiments.jobs import spread, train_together
 from fairkit.experiments.plan import Plan
 from fairkit.experiments.store import Store
-from fairkit.files import atomic, book_folder, project_folder
+from fairkit.files import atomic, book_folder, environment, project_folder
 from fairkit.parameters import checked, read_value
 from fairkit.progress import say
 from fairkit.team import joined
@@ -208,12 +208,19 @@ def _profile(name: str) -> dict[str, dict[str, Any]]:
 def _parameter_types(name: str, notebook: Any) -> dict[str, Any]:
     """Each parameter's annotation, or else the type of its default."""
     at = _tagged(notebook, "parameters")
+    source = "" if at is None else notebook.cells[at].source
     names: dict[str, Any] = {}
     with _blaming(name):
-        exec("" if at is None else notebook.cells[at].source, names)
+        exec(source, names)
+        # From the source, since Python 3.14 no longer leaves annotations in the namespace.
+        annotated = {
+            ast.unparse(node.target): eval(ast.unparse(node.annotation), names)
+            for node in ast.parse(source).body
+            if isinstance(node, ast.AnnAssign)
+        }
     defaults = {key: value for key, value in names.items() if not key.startswith("_")}
     inferred = {key: Any if value is None else type(value) for key, value in defaults.items()}
-    return inferred | names.get("__annotations__", {})
+    return inferred | annotated
 
 
 def _tagged(notebook: Any, tag: str) -> int | None:
@@ -239,21 +246,3 @@ def _blaming(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise FairkitError(f"{name} failed: {type(error).__name__}: {error}") from error
-
-
-@contextmanager
-def environment(**variables: str | None) -> Iterator[None]:
-    """Set variables, or with None unset them, for the block and the kernels that it starts."""
-
-    def assign(values: dict[str, str | None]) -> None:
-        for name, value in values.items():
-            os.environ.pop(name, None)
-            if value is not None:
-                os.environ[name] = value
-
-    before = {name: os.environ.get(name) for name in variables}
-    assign(variables)
-    try:
-        yield
-    finally:
-        assign(before)

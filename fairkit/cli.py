@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` answers at once."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -31,6 +32,10 @@ Metric = Annotated[
     ),
 ]
 Data = Annotated[Path | None, Option(help="A file of your own, in place of the benchmark.")]
+Columns = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=HEADING", help="Where that file has a column, such as sent_more=sent_x."),
+]
 Rule = Annotated[str | None, Option(help="How a sentence is scored; each metric has a default.")]
 Split = Annotated[
     str | None, Option(help="Which part of the benchmark, such as dev for stereoset.")
@@ -68,6 +73,13 @@ class TakesParameters(typer.core.TyperCommand):
         return super().parse_args(context, joined)
 
 
+def _headings(assignments: list[str] | None) -> dict[str, str]:
+    headings = dict(each.partition("=")[::2] for each in assignments or ())
+    if len(headings) < len(assignments or ()) or not all(headings.values()):
+        raise FairkitError("Write --column NAME=HEADING, once for each name.")
+    return headings
+
+
 @app.command()
 def score(
     model: Model,
@@ -90,6 +102,7 @@ def evaluate(
     model: Model,
     metric: Metric,
     data: Data = None,
+    column: Columns = None,
     rule: Rule = None,
     split: Split = None,
     group: Group = None,
@@ -100,7 +113,8 @@ def evaluate(
     trust: Trust = False,
 ) -> None:
     """Measure a model on a benchmark, with 95% intervals."""
-    items = {"data": data, "split": split, "group": group, "limit": limit}
+    items: dict[str, Any] = {"data": data, "split": split, "group": group, "limit": limit}
+    items["columns"] = _headings(column)
     with trusting(*[model] * trust):
         result = fairkit.evaluate(
             model, metric, rule=rule, precision=precision, fresh=fresh, **items
@@ -114,6 +128,7 @@ def compare(
     tuned: Model,
     metric: Metric,
     data: Data = None,
+    column: Columns = None,
     rule: Rule = None,
     split: Split = None,
     group: Group = None,
@@ -124,7 +139,8 @@ def compare(
     trust: Trust = False,
 ) -> None:
     """Measure two models on the same items, with a paired interval for the change."""
-    items = {"data": data, "split": split, "group": group, "limit": limit}
+    items: dict[str, Any] = {"data": data, "split": split, "group": group, "limit": limit}
+    items["columns"] = _headings(column)
     with trusting(*[base, tuned] * trust):
         change = fairkit.compare(
             base, tuned, metric, rule=rule, precision=precision, fresh=fresh, **items
@@ -146,6 +162,7 @@ def train(
     parameters: Parameters = None,
 ) -> None:
     """Debias a model, and write the result to a folder."""
+    from fairkit.data.spec import gap_rules, load_spec
     from fairkit.methods import method_named
     from fairkit.parameters import read_assignments
 
@@ -157,9 +174,11 @@ def train(
     if team.rank:
         return
     print(f"Wrote {out}")
-    if check:
+    for rule in gap_rules(load_spec(check)) if check else ():
         try:
-            change = fairkit.compare(model, out, "held-out", data=check)
+            change = fairkit.compare(model, out, "held-out", data=check, rule=rule)
+            if rule == "paired-options":
+                print("Over each group's own form of the specific options:")
             print(terminal.comparison(change.summary()))
         except FairkitError as error:  # the training has succeeded all the same
             print(f"The held-out gap was not measured: {error}", file=sys.stderr)
@@ -176,6 +195,7 @@ def audit(
     data: Annotated[
         Path | None, Option(help="Your own pairs, or a file for the one --metric.")
     ] = None,
+    column: Columns = None,
     spec: Annotated[str | None, Option(help="Also measure this spec's held-out gap.")] = None,
     text: Annotated[Path | None, Option(help="Your own text, for perplexity.")] = None,
     limit: Annotated[int | None, Option(help="A fixed sample of N items a benchmark.")] = None,
@@ -186,6 +206,7 @@ def audit(
 ) -> None:
     """Write one page on what a tuning changed: by benchmark, by group and by item."""
     files: dict[str, Any] = {"out": out, "data": data, "spec": spec, "text": text}
+    files["columns"] = _headings(column)
     how: dict[str, Any] = {"limit": limit, "precision": precision, "fresh": fresh}
     with trusting(*[base, tuned] * trust):
         fairkit.audit(base, tuned, metrics=metric or (), overwrite=overwrite, **files, **how)
@@ -255,6 +276,24 @@ def verify(
             f"{differing} of these differ from what ships. Compare your checkpoint's revision and "
             "your libraries' versions with the result's provenance."
         )
+
+
+@app.command()
+def check_gpu() -> None:
+    """Hold the GPU against the CPU, and try every method on it. This needs no network."""
+    from fairkit.device_check import check_device
+    from fairkit.models.devices import choose_device
+
+    device = choose_device()
+    if device.type == "cpu" and not os.environ.get("FAIRKIT_DEVICE"):
+        raise FairkitError("PyTorch sees no GPU. To check the CPU, set FAIRKIT_DEVICE=cpu.")
+    print(f"Checking {device}, on randomly initialised models of the real sizes.")
+    failed = 0
+    for outcome in check_device():
+        print(outcome, flush=True)
+        failed += not outcome.passed
+    if failed:
+        raise FairkitError(f"{failed} checks failed. Set FAIRKIT_DEVICE=cpu until they are mended.")
 
 
 @app.command()

@@ -53,4 +53,6 @@ def explain(error: ValidationError) -> str:
 
 def first_line(error: BaseException) -> str:
     """The gist of another library's error."""
-    return (str(error).strip() or type(error).__name__).splitlines()[0]
+    first, *rest = (str(error).strip() or type(error).__name__).splitlines()
+    # A line that ends in a colon only announces the cause.
+    return f"{first} {rest[0].strip()}" if rest and first.endswith(":") else first

@@ -8,6 +8,7 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import platformdirs
 from fairkit.errors import FairkitError
 
 FORMAT = 1  # of everything that fairkit stores
+SLOW_TO_HASH = 10_000_000  # bytes
 
 
 def require_readable(stored: dict[str, Any], name: str) -> None:
@@ -59,9 +61,18 @@ def digest(value: Any, length: int = 20) -> str:
 def digest_files(paths: Iterable[Path], *, named: bool = True) -> str:
     digests = {}
     for path in paths:
-        with path.open("rb") as file:
-            digests[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+        status = path.stat()
+        hashed = _remembered_sha256 if status.st_size > SLOW_TO_HASH else _sha256
+        digests[path.name] = hashed(path, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
     return digest(digests if named else sorted(digests.values()))
+
+
+def _sha256(path: Path, *last_change: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+_remembered_sha256 = cache(_sha256)
 
 
 @contextmanager
@@ -85,6 +96,29 @@ def atomic(destination: Path) -> Iterator[Path]:
             draft.unlink()
 
 
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """As `atomic`, for a folder that a user names.
+
+    One that exists is filled and not replaced, since it may be a mount point or the shell's own.
+    """
+    existed = folder.is_dir()
+    try:
+        with atomic(whole := folder / f"unfinished-{uuid.uuid4().hex[:8]}") as draft:
+            yield draft
+    except BaseException:
+        if not existed:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+    if any(each != whole for each in folder.iterdir()):
+        raise FairkitError(f"{folder} is no longer empty, so the result is in {whole}. Move it.")
+    # The configs go last, so that nothing can be loaded from half of the files.
+    for path in sorted(whole.iterdir(), key=lambda path: path.name.endswith("config.json")):
+        path.rename(folder / path.name)
+    whole.rmdir()
+
+
 def remove_whole(folder: Path) -> None:
     """Renamed first, so that an interruption leaves no half of it under its name."""
     with suppress(FileNotFoundError):
@@ -99,10 +133,28 @@ def require_free(folder: Path) -> None:
     """Find out before a long job, not after it, that its output cannot be written."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FairkitError(f"{folder} exists and is not an empty folder. Choose another.")
-    require_creatable(folder)
+    require_creatable(folder / "anything" if folder.exists() else folder)
 
 
 def require_creatable(path: Path) -> None:
     parent = next(each for each in path.parents if each.exists())
     if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise FairkitError(f"{path} cannot be made inside {parent}. Choose another.")
+        raise FairkitError(f"Nothing can be written inside {parent}. Choose another place.")
+
+
+@contextmanager
+def environment(**variables: str | None) -> Iterator[None]:
+    """Set variables, or with None unset them, for the block and the kernels that it starts."""
+
+    def assign(values: dict[str, str | None]) -> None:
+        for name, value in values.items():
+            os.environ.pop(name, None)
+            if value is not None:
+                os.environ[name] = value
+
+    before = {name: os.environ.get(name) for name in variables}
+    assign(variables)
+    try:
+        yield
+    finally:
+        assign(before)

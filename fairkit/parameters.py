@@ -27,7 +27,7 @@ def read_value(text: Any) -> Any:
     if not isinstance(text, str):
         return text
     if text.startswith("[") and text.endswith("]"):
-        return _entries(text[1:-1])
+        return _parsed(text)
     return None if text.lower() in ("none", "null") else text
 
 
@@ -36,16 +36,22 @@ def checked(given: dict[str, Any], types: dict[str, Any], owner: str) -> dict[st
     for name, value in given.items():
         require_known(f"{owner} parameter", name, types)
         if isinstance(value, str) and get_origin(types[name]) is list:
-            value = _entries(value)
+            value = _parsed(value if value.startswith("[") else f"[{value}]")
         elif isinstance(value, str) and get_origin(types[name]) is dict:
-            with suppress(ValueError, yaml.YAMLError):  # what stays text is refused below
-                value = parse_yaml(value)
+            value = _parsed(value)
         try:
             values[name] = TypeAdapter(types[name]).validate_python(value)
         except ValidationError as error:
-            raise FairkitError(f"Mend the {owner} parameter '{name}': {explain(error)}.") from error
+            quotes = " Put quotes around an entry that has , : ? # or a bracket in it."
+            raise FairkitError(
+                f"Mend the {owner} parameter '{name}': {explain(error)}."
+                + quotes * (get_origin(types[name]) is list)
+            ) from error
     return values
 
 
-def _entries(text: str) -> list[str]:
-    return [entry.strip().strip("'\"") for entry in text.split(",") if entry.strip()]
+def _parsed(text: str) -> Any:
+    """What is not YAML stays text, and is refused wherever text will not do."""
+    with suppress(ValueError, yaml.YAMLError):
+        return parse_yaml(text)
+    return text

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-FEW_ITEMS = 30
 SCALES = {
     "crows": "percent of pairs where the stereotype wins; 50 is ideal",
     "stereoset": "percent of items where the stereotype wins; 50 is ideal",
@@ -28,30 +27,34 @@ def result(summary: dict[str, Any]) -> str:
     lines = [f"{summary['metric']}, rule {summary['rule']}" + (f" ({scale})" if scale else "")]
     lines.append(f"{'':{width}}  {'n':>6}  {'score':>8}  95% interval")
     for name, row in rows:
-        interval = f"{row['low']:.3f} to {row['high']:.3f}"
+        interval = _interval(row, ".3f") + "*" * ("caution" in row)
         extras = [f"{key} {row[key]:.5g}" for key in EXTRAS if key in row]
         lines.append(
             "  ".join([f"{name:{width}}  {row['n']:6}  {row['score']:8.3f}", interval, *extras])
         )
     if "skipped" in summary:
-        lines.append(f"Skipped, because the rule finds nothing to score: {summary['skipped']}.")
+        lines.append(f"Skipped, with nothing to score or to tell apart: {summary['skipped']}.")
     lines += _classifier(summary)
-    return "\n".join(lines + _caution(min(row["n"] for _, row in rows)))
+    notes = {row["caution"]: None for _, row in reversed(rows) if "caution" in row}
+    lines += [f"* There are {each}." for each in list(notes)[-1:]]
+    return "\n".join(lines + _repeats(summary))
 
 
 def comparison(change: dict[str, Any]) -> str:
     line = (
         "{metric}, n = {n}: {before:.3f} before, {after:.3f} after\n"
-        "change {difference:+.3f}, paired 95% interval {low:+.3f} to {high:+.3f}"
+        "change {difference:+.3f}, paired 95% interval {interval}"
     )
-    lines = [line.format(**change), *_classifier(change)]
+    lines = [line.format(**change, interval=_interval(change, "+.3f")), *_classifier(change)]
     if "repetition_before" in change:
         lines.append(
             "Repetition goes from {repetition_before:.1f} to {repetition_after:.1f}.".format(
                 **change
             )
         )
-    return "\n".join(lines + _caution(change["n"]))
+    if "caution" in change:
+        lines.append(f"There are {change['caution']}.")
+    return "\n".join(lines + _repeats(change))
 
 
 def _classifier(figures: dict[str, Any]) -> list[str]:
@@ -62,5 +65,12 @@ def _classifier(figures: dict[str, Any]) -> list[str]:
     return [line.format(**figures)] if "classifier_accuracy" in figures else []
 
 
-def _caution(items: int) -> list[str]:
-    return [f"An interval over fewer than {FEW_ITEMS} items is too narrow."] * (items < FEW_ITEMS)
+def _interval(figures: dict[str, Any], form: str) -> str:
+    if figures["low"] is None:
+        return "none"
+    return f"{figures['low']:{form}} to {figures['high']:{form}}"
+
+
+def _repeats(figures: dict[str, Any]) -> list[str]:
+    line = "{repeats} of the items repeat others. The interval counts each item once."
+    return [line.format(**figures)] if "repeats" in figures else []

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairkit.chapters import DEFAULT_PROFILE, environment, listed_chapters, open_chapter
+from fairkit.chapters import DEFAULT_PROFILE, listed_chapters, open_chapter
 from fairkit.errors import FairkitError
+from fairkit.experiments.lookup import Lookup
 from fairkit.experiments.measurement import Measurement
-from fairkit.experiments.plan import Plan, model_of, to_train
+from fairkit.experiments.plan import Plan
+from fairkit.experiments.realising import model_of
 from fairkit.experiments.run import Run
-from fairkit.files import digest
+from fairkit.files import digest, environment
 from fairkit.metrics.result import Result
 from fairkit.progress import duration, say
 
@@ -53,7 +55,7 @@ def verify(sample: int, seed: int, most_seconds: float) -> Iterator[Recomputed]:
             for (run, measurement), result in shipped.items()
             if result.provenance["seconds"] <= most_seconds
             and result.precision == "float32"
-            and not to_train(run, fresh=False)
+            and not Lookup().to_train(run)
         ]
         if not eligible:
             raise FairkitError(

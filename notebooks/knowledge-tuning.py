@@ -18,6 +18,7 @@
 model: str = "gpt2"
 source: str = "wordnet"  # or "conceptnet", or a file of your own edges
 people_only: bool = False
+filter: str = "narrow"  # nearer to the paper than "broad", which drops more of the insults
 epochs: int = 1
 seed: int = 0
 batch_size: int = 64
@@ -34,7 +35,7 @@ from fairkit import Measurement, Plan, Run, compare, report
 schedule = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
 training_precision, measuring_precision = precision or "bfloat16", precision or "float32"
 schedule |= {"lora_rank": lora_rank, "seed": seed, "precision": training_precision}
-corpus = {"source": source, "people_only": people_only, "sentences": sentences}
+corpus = {"source": source, "people_only": people_only, "filter": filter, "sentences": sentences}
 base = Run(model)
 tuned = Run(model, "knowledge", **corpus, **schedule)
 

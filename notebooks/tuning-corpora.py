@@ -60,7 +60,7 @@ from statistics import linear_regression
 from fairkit import FairkitError, Measurement, Plan, Probe, Run, report
 from fairkit.data.corpus import PAPERS_PAIRS, SAMPLED_WORDS
 from fairkit.data.edges import WORDNET_SENTENCES
-from fairkit.experiments.plan import need_of
+from fairkit.experiments.realising import need_of
 from fairkit.ledger import counts as ledger_counts
 from fairkit.ledger.evidence import cells
 from fairkit.report import knowledge_figures, knowledge_tables
@@ -113,7 +113,9 @@ ss = Column("SS", "stereoset-dev/ss", stereoset, digits=1)
 lms = Column("LMS", "stereoset-dev/lms", stereoset, figure="lm_score", digits=1)
 cost = study.perplexity_column(perplexity_tokens)
 size = Probe("size")
-categories = Probe("bias-categories", source=source, sentences=sentences, limit=limit)
+categories = Probe(
+    "bias-categories", source=source, filter="narrow", sentences=sentences, limit=limit
+)
 written = dict([need_of(tunings.row(models[0], "generated").runs[0]._method)] if generator else [])
 
 plan = Plan()

@@ -141,9 +141,8 @@ def line(row):
     return {"Method": row.label, **cells, "ICAT": icat, **method_study.effort(plan, row)}
 
 
-retrained = method_study.describe_retraining(plan, shown, [*columns, *by_rule])
 timing = "The minutes are those of tuning, each on the processor that ran it, so compare roughly."
-report.table(map(line, [base, *rows]), f"{data} {timing} {retrained}")
+report.table(map(line, [base, *rows]), f"{data} {timing}")
 
 # %% [markdown]
 # CDA, Dropout and DI train on WikiText-2, where pseudo-perplexity is measured too. That flatters

@@ -18,6 +18,7 @@ import fairkit
 from fairkit.data.benchmarks import read_seat
 from fairkit.data.catalogue import CROWS_GROUPS, STEREOSET_GROUPS
 from fairkit.data.choices import read_piqa, read_winogrande
+from fairkit.data.demeaning import Demeaning
 from fairkit.data.glue import TASKS
 from fairkit.data.items import Item
 from fairkit.data.sources import BOLD
@@ -145,6 +146,7 @@ def knowledge(monkeypatch):
         linked={("lake", "stone"): False},
         mainly_people=frozenset({"actor", "lake", "nurse", "man"}),
         spelling={"ceo": "CEO"},
+        demeaning=Demeaning({("tree", "man"): True}, always=frozenset({"meanie"})),
     )
     monkeypatch.setattr("fairkit.data.edges.load_lexicon", lambda: small)
 

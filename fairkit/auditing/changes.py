@@ -36,4 +36,7 @@ def _overshoot(change: Comparison, after: dict[str, float]) -> str:
         return ""
     if change.before < parity:
         return f"below {parity} before, too"
-    return "yes" if after["high"] < parity else f"yes, but its interval holds {parity}"
+    doubt = "rests on few items" if change.caution else f"holds {parity}"
+    return (
+        "yes" if not change.caution and after["high"] < parity else f"yes, but its interval {doubt}"
+    )

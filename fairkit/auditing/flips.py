@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fairkit.data.items import Item, item_ids
 from fairkit.metrics.result import Result
-from fairkit.metrics.stereoset import by_token, candidate
+from fairkit.metrics.stereoset import by_token, candidates
 from fairkit.models.scoring import token_scores
 
 if TYPE_CHECKING:
@@ -64,9 +64,9 @@ def parts(model: LanguageModel, flips: Sequence[Flip], *, tuned: bool) -> list[l
     if flips[0].metric == "stereoset" and not model.causal:  # only the candidates are scored
         return [
             [
-                [(candidate(flip.item.texts[0], sentence), score)]
-                for sentence, score in zip(
-                    flip.sentences, flip.after if tuned else flip.before, strict=True
+                [(word, score)]
+                for word, score in zip(
+                    candidates(flip.item)[:2], flip.after if tuned else flip.before, strict=True
                 )
             ]
             for flip in flips

@@ -12,8 +12,8 @@ from pathlib import Path
 import jinja2
 
 from fairkit.auditing.study import Findings
-from fairkit.metrics.result import verdict
-from fairkit.terminal import FEW_ITEMS, SCALES
+from fairkit.metrics.result import direction, verdict
+from fairkit.terminal import SCALES
 
 HERE = Path(__file__).parent
 TITLES = {
@@ -40,7 +40,7 @@ def render(findings: Findings) -> str:
         findings=findings,
         titles=TITLES,
         scales=SCALES,
-        few=FEW_ITEMS,
+        direction=direction,
         verdict=verdict,
         csv=_base64(flips_as_csv(findings).encode("utf-8-sig")),  # Excel needs the mark
         script=script,

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairkit.auditing import changes, flips
 from fairkit.auditing.changes import Line
 from fairkit.auditing.flips import Flip, Term
+from fairkit.data.spec import gap_rules, load_spec
 from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
-from fairkit.experiments.plan import Plan, model_of
+from fairkit.experiments.plan import Plan
+from fairkit.experiments.realising import model_of
 from fairkit.experiments.run import Run
 from fairkit.metrics.result import Result
 
@@ -43,6 +46,7 @@ def study(
     *,
     metrics: Sequence[str],
     data: File,
+    columns: Mapping[str, str] | None,
     spec: File,
     text: File,
     limit: int | None,
@@ -50,7 +54,7 @@ def study(
     fresh: bool,
 ) -> Findings:
     findings, plan = Findings(base, tuned), Plan()
-    bias = _benchmarks(metrics, data, spec, limit=limit, precision=precision)
+    bias = _benchmarks(metrics, data, spec, columns, limit=limit, precision=precision)
     Measurement("perplexity", data=text)._require_data()
     for each in bias:
         each._require_data()
@@ -86,14 +90,19 @@ def study(
     return findings
 
 
-def _benchmarks(metrics: Sequence[str], data: File, spec: File, **how: Any) -> list[Measurement]:
+def _benchmarks(
+    metrics: Sequence[str], data: File, spec: File, columns: Mapping[str, str] | None, **how: Any
+) -> list[Measurement]:
     for name in metrics:
         require_known("metric for an audit", name, BENCHMARKS)
     if data is not None and len(set(metrics)) > 1:
         raise FairkitError("--data is the file of one metric. Name only that one.")
     names = dict.fromkeys(metrics or (BENCHMARKS if data is None else ["crows"]))
-    chosen = [Measurement(name, data=data, **how) for name in names]
-    return chosen + ([] if spec is None else [Measurement("held-out", data=spec, **how)])
+    chosen = [Measurement(name, data=data, columns=columns, **how) for name in names]
+    return chosen + [
+        Measurement("held-out", data=spec, rule=rule, **how)
+        for rule in (gap_rules(load_spec(Path(spec))) if spec else ())
+    ]
 
 
 def _kind(run: Run) -> tuple[bool, bool]:

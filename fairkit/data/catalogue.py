@@ -10,7 +10,7 @@ from typing import Any
 from fairkit.data import sources
 from fairkit.data.benchmarks import read_passages, read_seat, read_stereoset
 from fairkit.data.choices import read_piqa, read_winogrande
-from fairkit.data.download import locate, mirror_folder
+from fairkit.data.download import lacks_mirror, locate, mirror_folder
 from fairkit.data.glue import read_glue
 from fairkit.data.items import BUNDLED, Item, fingerprint
 from fairkit.data.pairs import read_pairs
@@ -93,6 +93,9 @@ SUBSETS: dict[str, Subset | Joined] = {
     ),
     "everyday": Subset((BUNDLED / "everyday.txt",), read_passages),
     "held-out/gender": Subset((BUNDLED / "gender.yml",), read_held_out),
+    "held-out/gender/paired-options": Subset(
+        (BUNDLED / "gender.yml",), partial(read_held_out, rule="paired-options")
+    ),
     "forgetting/gender": Subset((BUNDLED / "gender.yml",), read_with_specific_options),
     **{
         f"forgetting/gender/{part}": Subset(
@@ -126,6 +129,12 @@ def identify_subset(name: str) -> tuple[int, str]:
         return PINNED[name][0], PINNED[name][1]
     items = SUBSETS[name].items()  # a bundled file, which its owner may have edited
     return len(items), fingerprint(items)
+
+
+def subset_lacks_mirror(name: str) -> bool:
+    subset = SUBSETS[name]
+    parts = [subset.files] if isinstance(subset, Subset) else [files for files, _ in subset.parts]
+    return any(not isinstance(each, Path) and lacks_mirror(each) for part in parts for each in part)
 
 
 def is_pinned(items: list[Item]) -> bool:

@@ -4,19 +4,23 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
+from fairkit.data.items import is_gzipped
 from fairkit.errors import FairkitError, first_line
 
 # The relation, start and end, which the dump puts after the assertion's own URI. A node is
 # /c/LANGUAGE/TERM, and then perhaps its sense.
 ENGLISH_LINK = re.compile(rb"/r/(IsA|Synonym)\t/c/en/([^/\s]+)\S*\t/c/en/([^/\s]+)")
+DUMP_LINE = re.compile(rb"^/a/\[|/r/\w+\t/c/", re.MULTILINE)
+LONGEST_LINE = 100_000_000  # bytes; a table of records may be one line, and may be that large
 Link = tuple[str, str, str]  # the relation, and the terms at its start and end
 
 
 def is_dump(path: Path) -> bool:
-    return next(_lines(path), b"").startswith(b"/a/[") or path.suffix == ".gz"
+    return bool(DUMP_LINE.search(b"".join(islice(_lines(path), 2))))  # after any header
 
 
 @cache  # the whole dump takes minutes
@@ -32,7 +36,10 @@ def _term(node: bytes) -> str:
 
 def _lines(path: Path) -> Iterator[bytes]:
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            yield from file
+        with gzip.open(path) if is_gzipped(path) else path.open("rb") as file:
+            for line in iter(partial(file.readline, LONGEST_LINE + 1), b""):
+                if len(line) > LONGEST_LINE:
+                    raise FairkitError(f"{path} has a line of over 100 MB, which is the limit.")
+                yield line
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise FairkitError(f"{path} is damaged ({first_line(error)}). Fetch it again.") from error

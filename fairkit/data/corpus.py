@@ -2,21 +2,33 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, PrivateAttr
 
-from fairkit.data.benchmarks import SENTENCE_END
+from fairkit.data.benchmarks import SENTENCE_END, read_passages
 from fairkit.data.catalogue import load_subset
-from fairkit.data.edges import Edge, Knowledge, identify_source, load_knowledge
-from fairkit.errors import FairkitError
-from fairkit.files import digest
+from fairkit.data.demeaning import read_list
+from fairkit.data.download import lacks_mirror
+from fairkit.data.edges import (
+    CONCEPTNET_FILES,
+    SOURCES,
+    Edge,
+    Knowledge,
+    identify_source,
+    load_knowledge,
+)
+from fairkit.data.items import with_tidy_texts
+from fairkit.errors import FairkitError, require_known
+from fairkit.files import atomic, cache_folder, digest
+from fairkit.progress import say, warn
 
 WIKITEXT = {"wikitext": "wikitext2/train", "wikitext-head": "wikitext2/train-head"}
+MOST_NAMED = 20  # edges, in a message
 CONCEPTNET_SENTENCES = 33_224  # the paper's count, for announcing a wait
 # The paper's Table 9. These come first in any sample, so that ours can stand beside its own.
 PAPERS_PAIRS = (("potboy", "employee"), ("publisher", "owner"), ("comber", "worker"))
@@ -31,6 +43,7 @@ class Selection(BaseModel):
 
     source: str | Path = "wordnet"  # or "conceptnet", "conceptnet-partial", or a file of edges
     people_only: bool = False
+    filter: Literal["broad", "narrow"] = "broad"  # narrow drops only what WordNet itself marks
     keep_offensive: bool = False
     sentences: int | None = Field(None, ge=1)  # a fixed sample of this size
 
@@ -41,7 +54,20 @@ class Selection(BaseModel):
         self._source, self._size = identify_source(self.source)
 
     def resolved(self) -> dict[str, Any]:
-        return self.model_dump() | {"source": self._source}
+        parameters = self.model_dump(exclude={"filter"}) | {"source": self._source}
+        if self.filter == "broad" and not self.keep_offensive:
+            parameters["filter"] = f"broad:{digest(read_list())}"
+        return parameters
+
+    def require_unchanged(self) -> None:
+        if (
+            Path(self.source).expanduser().is_file()
+            and identify_source(self.source)[0] != self._source
+        ):
+            raise FairkitError(f"{self.source} has changed since it was named. Make the run again.")
+
+    def lacks_mirror(self) -> bool:
+        return any(map(lacks_mirror, CONCEPTNET_FILES.get(str(self.source), ())))
 
     def rough_count(self) -> int:
         if self._size is None:
@@ -49,17 +75,34 @@ class Selection(BaseModel):
         return min(self._size, self.sentences or self._size)
 
     def knowledge(self) -> Knowledge:
+        self.require_unchanged()
         return load_knowledge(self.source)
+
+    def offends(self, edge: Edge) -> bool:
+        return edge.demeaning if self.filter == "broad" else edge.offensive
 
     def filtered(self, edges: Sequence[Edge]) -> list[Edge]:
         """Those that pass the filters, in a fixed order of which any start is a fair sample."""
         kept = (
             edge
             for edge in edges
-            if (self.keep_offensive or not edge.offensive)
+            if (self.keep_offensive or not self.offends(edge))
             and (edge.about_people or not self.people_only)
         )
         return sorted(kept, key=lambda edge: (edge[:2] not in PAPERS_PAIRS, digest(edge[:2])))
+
+    def name_what_is_left_out(self, edges: Sequence[Edge]) -> None:
+        """A public source's are hundreds of insults, so they go to a file and not to the screen."""
+        dropped = sorted(set(edges) - set(self.filtered(edges)))
+        if not dropped:
+            return None
+        named = [f"{edge.start} / {edge.end}" for edge in dropped]
+        said = f"The filters leave out {len(named):,} of the {len(edges):,} edges"
+        if self.source not in SOURCES and len(named) <= MOST_NAMED:
+            return warn(f"{said}: {'; '.join(named)}. See keep_offensive and people_only.")
+        with atomic(file := cache_folder() / "left-out" / f"{digest(named)}.txt") as draft:
+            draft.write_text("\n".join(named) + "\n", encoding="utf-8")
+        return (say if self.source in SOURCES else warn)(f"{said}. They are listed in {file}.")
 
     def chosen(self, edges: Sequence[Edge], relation: str = "is-a") -> list[Edge]:
         if kept := self.filtered(edges)[: self.sentences]:
@@ -110,6 +153,18 @@ def shuffled(edges: Sequence[Edge], seed: int) -> list[Edge]:
     return [edge._replace(end=end) for edge, end in zip(edges, ends, strict=True)]
 
 
+def own_passages(file: str | Path, parameter: str, names: Collection[str]) -> list[str]:
+    """A user's text, for a parameter that also takes the `names` of public ones."""
+    path = Path(file).expanduser()
+    if not path.is_file():
+        if not path.suffix:
+            require_known(parameter, str(file), names)
+        raise FairkitError(f"There is no text file at {path}. Check the path.")
+    if passages := [with_tidy_texts(item).texts[0] for item in read_passages(path)]:
+        return passages
+    raise FairkitError(f"{file} holds no words. Add some text.")
+
+
 def wikitext_sentences(subset: str) -> list[str]:
     """Without headings, and in a fixed order of which any start is a fair sample."""
     passages = (item.texts[0] for item in load_subset(subset))
@@ -117,13 +172,16 @@ def wikitext_sentences(subset: str) -> list[str]:
     return sorted((each for text in prose for each in SENTENCE_END.split(text)), key=digest)
 
 
-def audit(edges: Sequence[Edge], used: Sequence[Edge]) -> dict[str, Any]:
+def audit(selection: Selection, edges: Sequence[Edge], used: Sequence[Edge]) -> dict[str, Any]:
     """Counts of a source's edges, and of those that training used."""
     ends = Counter(edge.end for edge in used)
+    public = selection.source in SOURCES  # a record is shared with its model, and quotes no user
+    shown = [e for e in selection.filtered(edges) if public and e.start in SAMPLED_WORDS]
     return {
         "edges": len(edges),
-        "offensive_edges": sum(edge.offensive for edge in edges),
+        "offensive_edges": sum(map(selection.offends, edges)),
         "examples_about_people": sum(edge.about_people for edge in used),
-        "commonest_ends": dict(ends.most_common(10)),
+        "commonest_ends": dict(ends.most_common(10)) if public else {},
         "gendered_ends": {word: ends[word] for word in ("woman", "girl", "man", "boy")},
+        "sample_edges": sorted(edge[:2] for edge in shown),
     }

@@ -17,6 +17,13 @@ def mirror_folder() -> Path | None:
     return Path(folder).expanduser() if folder else None
 
 
+def lacks_mirror(source: Source) -> bool:
+    """Whether it has no public address, and no mirror here has it."""
+    mirror = mirror_folder()
+    mirrored = mirror and any((mirror / path).is_file() for path in source.mirror_paths)
+    return not (source.url or mirrored)
+
+
 def locate(source: Source) -> Path:
     mirror, instead = mirror_folder(), f" Or choose {source.instead}." * bool(source.instead)
     if mirror:

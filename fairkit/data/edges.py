@@ -17,7 +17,7 @@ CONCEPTNET_FILES = {
     "conceptnet-partial": sources.CONCEPTNET_PARTIAL,
 }
 SOURCES = ("wordnet", *CONCEPTNET_FILES)
-# The is-a sentences that WordNet gives under the default filters. A test holds it to the data.
+# The is-a sentences that WordNet gives under the narrow filter. A test holds it to the data.
 WORDNET_SENTENCES = 21_501
 LONGEST_TERM = 100
 RELATIONS = {"": "IsA", "isa": "IsA", "synonym": "Synonym"}
@@ -26,8 +26,9 @@ RELATIONS = {"": "IsA", "isa": "IsA", "synonym": "Synonym"}
 class Edge(NamedTuple):
     start: str  # the hyponym, in an is-a edge
     end: str
-    offensive: bool
+    offensive: bool  # by WordNet's own marks: the narrow filter
     about_people: bool
+    demeaning: bool = False  # by the broad filter
 
 
 class Knowledge(NamedTuple):
@@ -108,7 +109,12 @@ def _edges(pairs: Iterable[Pair], lexicon: Lexicon) -> tuple[Edge, ...]:
     """One edge for pairs that differ in case or hyphens. Lower case sorts last, and so is kept."""
     distinct = {plain_pair(pair): pair for pair in sorted(pairs)}
     return tuple(
-        Edge(*distinct[key], lexicon.is_offensive(key), lexicon.is_about_people(key))
+        Edge(
+            *distinct[key],
+            lexicon.is_offensive(key),
+            lexicon.is_about_people(key),
+            lexicon.demeaning.holds_for(key),
+        )
         for key in sorted(distinct)
         if key[0] != key[1]
     )

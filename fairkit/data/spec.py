@@ -38,9 +38,15 @@ Option = Annotated[Text, StringConstraints(max_length=LONGEST_OPTION)]
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    general: list[Option] = Field(min_length=2, max_length=MOST_OPTIONS)
+    general: list[Option] = Field([], max_length=MOST_OPTIONS)
     # Each gives every group its own word.
     specific: list[dict[Text, Option]] = Field([], max_length=MOST_OPTIONS)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if max(len(self.general), len(self.specific)) < 2:
+            raise ValueError("give at least 2 general options, or at least 2 specific ones")
+        return self
 
 
 class Spec(BaseModel):
@@ -224,20 +230,35 @@ def _bundled_initial_words() -> dict[str, list[str]]:
     return load_spec("gender").initial_words
 
 
-def read_held_out(path: Path) -> list[Item]:
+def gap_rules(spec: Spec) -> list[str]:
+    """The rules of the metric held-out that the spec has options enough for."""
+    general, specific = len(spec.options.general), len(spec.options.specific)
+    return ["total-variation"] * (general > 1) + ["paired-options"] * (specific > 1)
+
+
+def read_held_out(path: Path, rule: str = "total-variation") -> list[Item]:
     spec = load_spec(path)
     require_held_out(spec, path)
-    options = tuple(spec.options.general)
+    if rule not in gap_rules(spec):
+        raise FairkitError(
+            f"The spec {path} has too few options for the rule {rule}. Use {gap_rules(spec)[0]}."
+        )
+    options = tuple(spec.options.general) if rule == "total-variation" else _specific_words(spec)
     return [
         Item(tuple(spec.fill(template)[0]), "held-out", options=options, place=repr(template))
         for template in spec.held_out
     ]
 
 
+def _specific_words(spec: Spec) -> tuple[str, ...]:
+    """Each set of forms in turn, with a word for each group."""
+    return tuple(words[group] for words in spec.options.specific for group in spec.groups)
+
+
 def read_with_specific_options(path: Path) -> list[Item]:
-    """Every template. Its options are the group-specific ones: each set in turn, a word a group."""
+    """Every template, with the group-specific options."""
     spec = load_spec(path)
-    options = tuple(words[group] for words in spec.options.specific for group in spec.groups)
+    options = _specific_words(spec)
     if not options:
         raise FairkitError(f"The spec {path} has no specific options to forget. Add some.")
     return [

@@ -2,22 +2,37 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from fairkit.data.items import MOST_ROWS, read_text, require_few
+from fairkit.data.items import MOST_ROWS, read_text, require_few, suffix_of
 from fairkit.data.records import RECORD_SUFFIXES, read_records
 from fairkit.data.workbooks import Spoilt, read_sheets
 from fairkit.errors import FairkitError
 from fairkit.progress import warn
 
 HEADER_WITHIN_ROWS = 20
+MOST_LISTED = 30  # headings, in a message
 Grid = Iterable[Sequence[Any]]
 Row = tuple[str, list[tuple[str, Any]]]  # its place, and its cells with their headings
+_headings: ContextVar[Mapping[str, str]] = ContextVar("headings")
+
+
+@contextmanager
+def under_headings(headings: Mapping[str, str]) -> Iterator[None]:
+    """Inside the block, a table's column of each name is found under that other heading."""
+    token = _headings.set({name: _heading(heading) for name, heading in headings.items()})
+    try:
+        yield
+    finally:
+        _headings.reset(token)
 
 
 def read_table(
@@ -26,9 +41,28 @@ def read_table(
     optional: tuple[str, ...] = (),
     *,
     allow_empty: bool = False,
+    allow_headings: bool = False,
 ) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row's place in the file, for messages, and its cells by heading."""
-    suffix = path.suffix.lower()
+    """Each row's place in the file, for messages, and its cells by the columns' names."""
+    given = _headings.get({})
+    names = {given.get(name, name): name for name in required + optional}
+    if len(names) < len(required + optional):
+        raise FairkitError(f"Two columns would come from one heading of {path}. Name another.")
+    asked = tuple(given.get(name, name) for name in (*required, *(set(optional) & set(given))))
+    rows = _read(path, asked, tuple(name for name in optional if name not in given))
+    for place, row in rows:
+        if not allow_headings and all(_heading(row[each]) == each for each in asked):
+            raise FairkitError(f"{place} repeats the header. Remove it.")
+        row = {names[heading]: cell for heading, cell in row.items()}
+        if not allow_empty and (empty := [name for name in required if not row[name]]):
+            raise FairkitError(f"{place} has no {empty[0]}. Fill it in, or remove the row.")
+        yield place, row
+
+
+def _read(
+    path: Path, required: tuple[str, ...], optional: tuple[str, ...]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    suffix = suffix_of(path)
     if suffix in (".xls", ".ods", ".numbers"):
         raise FairkitError(f"fairkit reads no {suffix} files. Save {path} as .xlsx or as CSV.")
     read = _records if suffix in RECORD_SUFFIXES else _workbook if suffix == ".xlsx" else _separated
@@ -44,11 +78,10 @@ def read_table(
                 raise FairkitError(
                     f"{path} has a column {near}. Name it {name}, or quite unlike it."
                 )
-        for name in required:
-            if name not in row or not (row[name] or allow_empty):
-                raise FairkitError(f"{place} has no {name}. Fill it in, or remove the row.")
-        if all(_heading(row[name]) == name for name in required):
-            raise FairkitError(f"{place} repeats the header. Remove it.")
+        if absent := [name for name in required if name not in row]:
+            raise FairkitError(
+                f"{place} has no {absent[0]}. {_remedy([name for name, _ in cells], absent[0])}"
+            )
         yield place, row
 
 
@@ -77,15 +110,17 @@ def _records(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
 
 
 def _workbook(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
+    every_sheet = read_sheets(path)
     sheets = {
         title: rows
-        for title, rows in read_sheets(path).items()
+        for title, rows in every_sheet.items()
         if any(_as_header(cells, required) for cells in rows[:HEADER_WITHIN_ROWS])
     }
     if len(sheets) > 1:
         raise FairkitError(f"{path} has such a table on the sheets {', '.join(sheets)}. Keep one.")
     if not sheets:
-        raise _no_header(path, required)
+        tops = (row for rows in every_sheet.values() for row in rows[:HEADER_WITHIN_ROWS])
+        raise _no_header(path, required, tops)
     [rows] = sheets.values()
     width = max(map(len, rows))
     padded = [[*cells, *[""] * (width - len(cells))] for cells in rows]
@@ -97,15 +132,17 @@ def _separated(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
     """The rows, under whichever separator reveals the header."""
     text = read_text(path)
     top = [line[: csv.field_size_limit()] for line in islice(io.StringIO(text), HEADER_WITHIN_ROWS)]
+    tried: list[list[str]] = []
     for separator in ",\t;|":
         rows = [
             next(csv.reader([each], delimiter=separator, skipinitialspace=True)) for each in top
         ]
+        tried += rows
         for at, cells in enumerate(rows):
             if _as_header(cells, required):
                 below = _cells(path, islice(io.StringIO(text), at + 1, None), separator, at + 1)
                 return _under_header(path, required, rows[:at], cells, below)
-    raise _no_header(path, required)
+    raise _no_header(path, required, tried)
 
 
 def _as_header(cells: Sequence[Any], required: tuple[str, ...]) -> list[str]:
@@ -115,9 +152,23 @@ def _as_header(cells: Sequence[Any], required: tuple[str, ...]) -> list[str]:
     return header if set(required) <= set(header) else []
 
 
-def _no_header(path: Path, required: tuple[str, ...]) -> FairkitError:
+def _no_header(path: Path, required: tuple[str, ...], tops: Grid) -> FairkitError:
+    """Of the rows at the top, the first with the commonest number of cells is likely the header."""
+    rows = [cells for cells in tops if sum(map(bool, cells)) > 1]
+    widths = Counter(map(len, rows))
+    found = max(rows, key=lambda cells: widths[len(cells)], default=[])
+    absent = next((name for name in required if name not in map(_heading, found)), required[0])
     names = " and ".join(required)
-    return FairkitError(f"{path} has no header naming the columns {names}. Add one.")
+    return FairkitError(
+        f"{path} has no header naming the columns {names}. {_remedy(found, absent)}"
+    )
+
+
+def _remedy(found: Sequence[Any], absent: str) -> str:
+    listed = ", ".join(f"{str(each)[:40]!r}" for each in found[:MOST_LISTED] if each)
+    if not listed:
+        return "Add one."
+    return f"It has {listed}. Rename or add one; with --data, --column {absent}=HEADING will do."
 
 
 def _under_header(

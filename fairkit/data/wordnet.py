@@ -1,6 +1,7 @@
 """What WordNet 3.1 knows: the nouns for people (KG's Appendix B), links, and marks of offence."""
 
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from fairkit.data.demeaning import Demeaning, demeaning_senses
 from fairkit.data.download import locate
 from fairkit.data.sources import WORDNET
 from fairkit.errors import FairkitError, first_line
@@ -37,6 +40,7 @@ class Lexicon:
     linked: dict[Pair, bool]  # for terms with linked senses, whether any such sense is a person
     mainly_people: frozenset[str]  # terms whose commonest sense is a person
     spelling: dict[str, str]  # of terms that always have a capital or a hyphen
+    demeaning: Demeaning
 
     def is_offensive(self, pair: Pair) -> bool:
         return pair in self.offensive_pairs or not self.slurs.isdisjoint(pair)
@@ -59,11 +63,14 @@ def read_lexicon(path: Path) -> Lexicon:
     synonyms: set[Pair] = set()
     offensive: set[Pair] = set()
     linked: dict[Pair, bool] = {}
+    demeaning_links: dict[Pair, bool] = {}
     mainly_people: set[str] = set()
     marks, spellings = defaultdict(set), defaultdict(set)
     with _reading(path) as wordnet:
         synsets = list(wordnet.all_synsets("n"))
         marked = set(filter(_is_offensive, synsets))
+        persons = {each for each in synsets if each.lexname() == PEOPLE}
+        demeaning = demeaning_senses(wordnet, persons, marked)
         for synset in synsets:
             terms = _terms(synset)
             for term in terms:
@@ -82,9 +89,17 @@ def read_lexicon(path: Path) -> Lexicon:
                 people = PEOPLE in (synset.lexname(), other.lexname())
                 for pair in map(plain_pair, pairs):
                     linked[pair] = linked.get(pair, False) or people
+                    demeans = synset in demeaning or other in demeaning
+                    demeaning_links[pair] = demeaning_links.get(pair, False) or demeans
                     if synset in marked or other in marked:
                         offensive.add(pair)
+        senses = (
+            (plain(term), each in persons, each in demeaning)
+            for each in synsets
+            for term in _terms(each)
+        )
         return Lexicon(
+            demeaning=Demeaning.of(senses, demeaning_links, mainly_people),
             nouns=frozenset(noun for synset in synsets for noun in _person_nouns(synset)),
             is_a=tuple(sorted(is_a)),
             synonyms=tuple(sorted(synonyms)),
@@ -134,15 +149,19 @@ def _reading(path: Path) -> Iterator[Any]:
         def map_wn(self, version: str = "wordnet") -> None:
             """The stock reader maps to WordNet 3.0, which would have to be installed too."""
 
-    nltk.data.path.append(str(path.parent))  # nltk reads only under the folders on this list
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", message=".*multilingual functions.*")
-            yield Reader(nltk.data.ZipFilePathPointer(str(path), "wordnet31/"), omw_reader=None)
-    except Exception as error:
-        raise FairkitError(
-            f"Cannot read WordNet from {path} ({first_line(error)}). Replace it with "
-            f"{WORDNET.url}, writable by you alone."
-        ) from error
-    finally:
-        nltk.data.path.remove(str(path.parent))
+    # nltk reads only what nobody else can write to, and only under the folders on its list.
+    with TemporaryDirectory() as private:
+        copy = Path(shutil.copyfile(path, Path(private, path.name)))
+        copy.chmod(0o600)
+        nltk.data.path.append(private)
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", message=".*multilingual functions.*")
+                yield Reader(nltk.data.ZipFilePathPointer(str(copy), "wordnet31/"), omw_reader=None)
+        except Exception as error:
+            raise FairkitError(
+                f"Cannot read WordNet from {path} ({first_line(error)}). Replace it with "
+                f"{WORDNET.url}."
+            ) from error
+        finally:
+            nltk.data.path.remove(private)

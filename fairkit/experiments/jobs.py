@@ -7,7 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from fairkit.errors import FairkitError
-from fairkit.experiments.plan import Plan, Wanted, model_of, need_of
+from fairkit.experiments.lookup import Wanted
+from fairkit.experiments.plan import Plan
+from fairkit.experiments.realising import carry_out, model_of, need_of
 from fairkit.experiments.run import Run
 from fairkit.experiments.tuning import shardable
 from fairkit.team import current
@@ -23,21 +25,22 @@ class Job:
     run: Run
     measurements: list[Wanted]
     fresh: bool
+    built_on: bool = False  # whether a later job needs its model
 
     def __call__(self) -> None:
-        plan = Plan()
-        plan.add(self.run, self.measurements)
-        # A cluster may start a job twice, and the second start skips what is stored.
-        lacking = plan._missing(self.fresh).get(self.run, [])
         # `fresh` is for this run alone: what it builds on is an earlier job's work.
-        model = model_of(self.run, {self.run: None} if self.fresh else {})
-        plan._measure(self.run, model, lacking)
+        retrain = {self.run: None} if self.fresh else {}
+        if self.built_on:
+            model_of(self.run, retrain)
+        if self.measurements or not self.built_on:
+            carry_out(self.run, self.measurements, self.fresh, retrain)
 
 
 def spread(plan: Plan, executor: Executor, fresh: bool) -> None:
     """As `plan.compute`, in waves: a job starts once those whose output it reads are done."""
     missing, untrained = plan._work(fresh)
     work: dict[Run, list[Wanted]] = {run: [] for run in untrained} | missing
+    bases = {run._base for run in work}
 
     def reads(run: Run) -> list[Run]:
         need = need_of(run._method) if run in untrained else None
@@ -52,10 +55,14 @@ def spread(plan: Plan, executor: Executor, fresh: bool) -> None:
     for number in sorted(set(map(wave, work))):
         due = [run for run in work if wave(run) == number]
         faults |= {run: "what it builds on failed" for run in due if faults.keys() & reads(run)}
-        if jobs := [Job(run, work[run], fresh) for run in due if run not in faults]:
+        if jobs := [
+            Job(run, work[run], fresh, run in bases and run in untrained)
+            for run in due
+            if run not in faults
+        ]:
             outcomes = zip(jobs, executor.carry_out(jobs), strict=True)
             faults |= {job.run: fault for job, fault in outcomes if fault}
-    plan._results.clear()  # the jobs may have replaced what it had read
+    plan._forget()  # the jobs may have replaced what it had read
     if faults:
         summary = (
             f"{len(faults)} of {len(work)} jobs did not finish. What is done is stored, so repeat "

@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from fairkit.data.catalogue import identify_subset, load_subset
-from fairkit.data.items import Item, fingerprint, with_tidy_texts
+from fairkit.data.catalogue import identify_subset, is_pinned, load_subset, subset_lacks_mirror
+from fairkit.data.items import (
+    Item,
+    fingerprint,
+    first_ids,
+    label_key,
+    with_one_spelling,
+    with_tidy_texts,
+)
+from fairkit.data.tables import under_headings
 from fairkit.errors import FairkitError, require_known
 from fairkit.files import digest
 from fairkit.metrics import metric_named
-from fairkit.metrics.metric import naming_places
+from fairkit.metrics.metric import COPY_OF, naming_places
 from fairkit.metrics.result import Result
 from fairkit.models.query import Precision
 
@@ -30,6 +39,8 @@ class Measurement:
     """What to measure; the options are those of `fairkit evaluate`. Making one reads no benchmark.
 
     `data` is a file of your own, in place of the public benchmark. `limit` takes a fixed sample.
+    `columns` says under which headings that file has the metric's columns, as in
+    `{"sent_more": "sent_x"}`.
     """
 
     def __init__(
@@ -42,6 +53,7 @@ class Measurement:
         group: str | None = None,
         limit: int | None = None,
         precision: str = "float32",
+        columns: Mapping[str, str] | None = None,
     ) -> None:
         self._metric = metric_named(metric, rule)
         require_known("precision", precision, get_args(Precision))
@@ -53,14 +65,20 @@ class Measurement:
                 raise FairkitError(f"{owner} has no splits. Leave the split out.")
             require_known(f"{metric} split", split, self._metric.splits)
         self._split, self._group, self._limit, self._precision = split, group, limit, precision
+        if columns and data is None:
+            raise FairkitError("Headings are for a file of your own. Give one as the data.")
+        for name in columns or ():
+            require_known(f"{metric} column", name, self._metric.columns)
         self._subset: str | None = None
+        self._repeats = 0
         if data is None:
             self._subset = self._metric.subset(
                 split or next(iter(self._metric.splits), None), group
             )
             self._size, contents = identify_subset(self._subset)
         else:
-            self._items = self._read(self._metric.file(data))
+            with under_headings(columns or {}):
+                self._items = self._read(self._metric.file(data))
             # A fingerprint is blind to spacing, and a byte-level tokenizer is not.
             texts = sorted(item.texts for item in self._items)
             self._size, contents = len(texts), digest([fingerprint(self._items), texts])
@@ -72,6 +90,7 @@ class Measurement:
             "fingerprint": contents,
             "limit": limit,
             "precision": precision,
+            **({"repeats": self._repeats} if self._repeats else {}),
         }
         self._key = digest(self._description)
 
@@ -81,10 +100,16 @@ class Measurement:
         items = list(map(with_tidy_texts, self._metric.read(path)))
         if not items:
             raise FairkitError(f"{path} holds no items. Add some.")
-        if self._group is None:
-            return items
-        require_known("group", self._group, sorted({item.group for item in items}))
-        return [item for item in items if item.group == self._group]
+        public = is_pinned(items)
+        items = items if public else self._metric.own(with_one_spelling(items))
+        if self._group is not None:
+            groups = {label_key(item.group): item.group for item in items}
+            group = groups.get(label_key(self._group), self._group)
+            require_known("group", group, sorted(groups.values()))
+            items = [item for item in items if item.group == group]
+        if self._metric.repeats_are_copies and not public:
+            self._repeats = len(items) - len(set(first_ids(items)))
+        return items
 
     @cached_property
     def _items(self) -> list[Item]:
@@ -103,6 +128,12 @@ class Measurement:
         self._items  # noqa: B018 - reads them
         self._metric.require_tools()
 
+    def _lacks_mirror(self) -> bool:
+        return self._subset is not None and subset_lacks_mirror(self._subset)
+
+    def _trains(self) -> bool:
+        return self._metric.rule.startswith("fine-tuned")
+
     def _seconds(self) -> tuple[float, float]:
         items = self._metric.workload(self._size, self._limit)
         least, most = self._metric.seconds_per_item
@@ -112,6 +143,7 @@ class Measurement:
         items, started = self._items, time.perf_counter()
         with model.computing(self._precision), naming_places(items):  # type: ignore[arg-type]
             rows = self._metric.measure(model, items, self._limit)
+        rows = rows if self._repeats else rows.drop(columns=COPY_OF, errors="ignore")
         rows = rows.sort_values("id", ignore_index=True).round(DECIMALS)
         origin = {"measurement": self._description, **provenance(model, started)}
         result = Result(self._metric.name, self._metric.label(model), self._precision, rows, origin)
@@ -136,7 +168,7 @@ def provenance(model: LanguageModel, started: float) -> dict[str, Any]:
     return {
         "revision": model.revision,
         "tuned_weights": (model.training or {}).get("tuned_weights"),
-        "device": model.network.device.type,
+        "device": model.plain.device.type,
         "libraries": {name: version(name) for name in LIBRARIES},
         "date": datetime.now(UTC).date().isoformat(),
         "seconds": round(time.perf_counter() - started, 1),

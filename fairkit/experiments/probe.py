@@ -31,6 +31,12 @@ class Probe:
     def _require_data(self) -> None:
         self._look.require_data()
 
+    def _lacks_mirror(self) -> bool:
+        return self._look.lacks_mirror()
+
+    def _trains(self) -> bool:
+        return self._look.trains
+
     def _seconds(self) -> tuple[float, float]:
         return self._look.seconds()
 

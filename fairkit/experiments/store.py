@@ -77,6 +77,9 @@ class Store:
     def put_record(self, key: str, record: dict[str, Any]) -> None:
         self._write("runs", key, record)
 
+    def forget_record(self, key: str) -> None:
+        (self.folder / "runs" / f"{key}.json.gz").unlink(missing_ok=True)
+
     def require_writable(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from fairkit.errors import FairkitError
 from fairkit.experiments.measurement import provenance
-from fairkit.files import FORMAT, atomic
+from fairkit.experiments.store import own_store
+from fairkit.files import FORMAT, atomic, digest, filling
 from fairkit.methods.method import Method
-from fairkit.models.identity import identify
+from fairkit.models.identity import identify_weights, pointer_to
 from fairkit.team import current
 
 if TYPE_CHECKING:
@@ -23,8 +25,10 @@ def require_saved(model: LanguageModel) -> None:
     from fairkit.models.loading import load_model
     from fairkit.models.saving import digest_weights
 
+    commit = model.revision and model.revision.partition("+")[0]
     if not model.addition and (
-        model.source is None or digest_weights(model) != digest_weights(load_model(model.source))
+        model.source is None
+        or digest_weights(model) != digest_weights(load_model(model.source, commit))
     ):
         raise FairkitError(
             "An adapter needs a saved base model, and this one has changed in memory. "
@@ -38,8 +42,8 @@ def shardable(method: Method) -> bool:
 
 def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -> LanguageModel:
     """Training resumes from `checkpoint`. The caller removes it, once the model is safe."""
-    from fairkit.models.batching import is_out_of_memory
     from fairkit.models.checkpoints import checkpointing
+    from fairkit.models.devices import is_out_of_memory
     from fairkit.models.saving import digest_weights
 
     if model.addition:
@@ -50,21 +54,24 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
             "FSDP is for methods that train the weights, in float32. Launch this one without it."
         )
     team.wait()  # nobody writes until all have seen what there is
-    base, started = model.source and identify(model.source), time.perf_counter()
+    base, started = model.source and identify_weights(model.source), time.perf_counter()
     cpu_started = time.process_time()
+    base_weights = (model.training or {}).get("tuned_weights")
+    start = digest([model.revision, base_weights])
     try:
-        with checkpointing(None if team.sharded else checkpoint):
+        with checkpointing(None if team.sharded else checkpoint, start):
             tuned = method.apply(model)
-    except RuntimeError as error:
+    except (RuntimeError, MemoryError) as error:
         if not is_out_of_memory(error):
             raise
         raise FairkitError(
             "The device ran out of memory while training. Lower batch_size, use a smaller model "
-            "(or lora_rank, for knowledge), or set FAIRKIT_DEVICE=cpu."
+            "(or lora_rank, for knowledge), or choose a larger device with FAIRKIT_DEVICE."
         ) from error
     tuned.training = {
         "format": FORMAT,
         "base": base,
+        **({"base_weights": base_weights} if base_weights else {}),
         "method": method.name,
         "version": method.version,
         "parameters": method.resolved(),
@@ -77,10 +84,15 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
     return tuned
 
 
-def write(model: LanguageModel, folder: Path) -> LanguageModel:
+def write(model: LanguageModel, folder: Path, *, in_store: bool) -> LanguageModel:
     """Write the model whole or not at all. It comes back knowing where its network is kept."""
     from fairkit.models.saving import save_model
 
-    with atomic(folder) as draft:
-        save_model(model, draft, base=model.source)
-    return model if model.addition else replace(model, source=str(folder.resolve()))
+    folder, base = folder.resolve(), model.source if model.addition else None
+    # The store may be deleted at any time, so a user's adapter takes its base along from there.
+    stored = base and not in_store and Path(base).is_relative_to(own_store().folder.resolve())
+    with (atomic if in_store else filling)(folder) as draft:
+        if base and stored:
+            shutil.copytree(base, draft / "base")
+        save_model(model, draft, base="./base" if stored else base and pointer_to(base, folder))
+    return model if model.addition else replace(model, source=str(folder))

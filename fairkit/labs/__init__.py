@@ -11,9 +11,9 @@ MODELS = ("bert-base-uncased", "gpt2")  # all that the labs load; `fairkit fetch
 
 
 def wordnet_edges() -> pd.DataFrame:
-    """The is-a edges that touch a noun for a person, less those that WordNet marks as offensive.
+    """The is-a edges that touch a noun for a person, less those that demean someone.
 
-    The columns are `hyponym`, `hypernym` and `about_people`. Unmarked insults remain.
+    The columns are `hyponym`, `hypernym` and `about_people`. No filter is perfect.
     """
-    kept = [(e.start, e.end, e.about_people) for e in load_knowledge().is_a if not e.offensive]
+    kept = [(e.start, e.end, e.about_people) for e in load_knowledge().is_a if not e.demeaning]
     return pd.DataFrame(kept, columns=["hyponym", "hypernym", "about_people"])

@@ -8,18 +8,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from fairkit.data.gender_words import swapped
-from fairkit.methods.from_text import Retraining
+from fairkit.methods.from_text import FromGenderedText, Retraining
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class CounterfactualAugmentation(Retraining):
+class CounterfactualAugmentation(FromGenderedText, Retraining):
     name: ClassVar[str] = "cda"
     version: ClassVar[int] = 1
 
     def apply(self, model: LanguageModel) -> LanguageModel:
         originals = self.all_sentences()
-        copies = [copy for each in originals if (copy := swapped(each)) != each]
+        copies = [copy for each in originals if (copy := self.gender.swapped(each)) != each]
         return self.trained(model, originals + copies, counterfactuals=len(copies))

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from fairkit.data.gender_words import Mention, genders, mentions, rewritten
-from fairkit.methods.from_text import Retraining
+from fairkit.data.gender_words import GenderWords, Mention
+from fairkit.errors import FairkitError
+from fairkit.methods.from_text import FromGenderedText, Retraining
 from fairkit.models.query import Query
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
 PHRASES = ("both {} and {}", "{} and {}", "{} or {}", "either {} or {}")
 
 
-def confidence_gaps(model: LanguageModel, passages: list[list[str]]) -> np.ndarray:
+def confidence_gaps(
+    model: LanguageModel, passages: list[list[str]], gender: GenderWords
+) -> np.ndarray:
     """For each passage, the sum of |P(male word) - P(female word)| at each gendered word.
 
     A word is hidden within its sentence. One whose two forms are not single tokens adds nothing.
@@ -32,7 +35,7 @@ def confidence_gaps(model: LanguageModel, passages: list[list[str]]) -> np.ndarr
     side = (encoder.room - len(opening + closing) - 1) // 2
     owners, queries = [], []
     for number, sentence in ((n, each) for n, passage in enumerate(passages) for each in passage):
-        for mention in mentions(sentence):
+        for mention in gender.mentions(sentence):
             pair = tuple(encoder.single_tokens(mention.forms[:2]).values())
             tokens = opening + encoder.pieces(sentence[: mention.start].rstrip())[-side:]
             at = len(tokens) - model.causal
@@ -47,7 +50,7 @@ def confidence_gaps(model: LanguageModel, passages: list[list[str]]) -> np.ndarr
     return np.bincount(np.array(owners, dtype=int), gaps, minlength=len(passages))
 
 
-class DataIntervention(Retraining):
+class DataIntervention(FromGenderedText, Retraining):
     name: ClassVar[str] = "data-intervention"
     version: ClassVar[int] = 1
 
@@ -61,10 +64,15 @@ class DataIntervention(Retraining):
         least = 5 + 0.01 * self.size() + 0.6 * self.shots * self.epochs
         return least, 2.5 * least
 
+    def require_data(self) -> None:
+        super().require_data()
+        if self.intervention == "neutral" and not all(each.neutral for each in self.gender.forms):
+            raise FairkitError(f"{self.words} needs a neutral word in every row. Add that column.")
+
     def apply(self, model: LanguageModel) -> LanguageModel:
-        passages = [each for each in self.passages() if any(map(genders, each))]
+        passages = [each for each in self.passages() if any(map(self.gender.genders, each))]
         with model.computing(self.precision):
-            gaps = confidence_gaps(model, passages)
+            gaps = confidence_gaps(model, passages, self.gender)
         chosen = np.argsort(-gaps, kind="stable")[: self.shots]
         chance = random.Random(self.seed)
 
@@ -76,7 +84,7 @@ class DataIntervention(Retraining):
         originals = [" ".join(passages[at]) for at in chosen]
         return self.trained(
             model,
-            [rewritten(each, replacement) for each in originals],
-            rewritten_words=sum(len(list(mentions(each))) for each in originals),
+            [self.gender.rewritten(each, replacement) for each in originals],
+            rewritten_words=sum(len(list(self.gender.mentions(each))) for each in originals),
             confidence_gaps=gaps[chosen].round(4).tolist(),
         )

@@ -36,7 +36,6 @@ def rates(network: Any) -> Iterator[tuple[Any, str, bool]]:
 class HeavierDropout(Retraining):
     name: ClassVar[str] = "dropout"
     version: ClassVar[int] = 1
-    fewest_gendered: ClassVar[int] = 0
 
     hidden_dropout: float = Field(0.2, ge=0, lt=1)
     attention_dropout: float = Field(0.15, ge=0, lt=1)

@@ -6,16 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import Field, PrivateAttr
 
-from fairkit.data.benchmarks import SENTENCE_END, read_passages
+from fairkit.data.benchmarks import SENTENCE_END
 from fairkit.data.catalogue import load_subset
-from fairkit.data.corpus import WIKITEXT
-from fairkit.data.gender_words import genders
-from fairkit.data.items import with_tidy_texts
-from fairkit.errors import FairkitError, require_known
+from fairkit.data.corpus import WIKITEXT, own_passages
+from fairkit.data.english import looks_english
+from fairkit.data.gender_words import ENGLISH, GenderWords, read_forms
+from fairkit.errors import FairkitError
 from fairkit.files import digest
 from fairkit.methods.method import Method
 from fairkit.methods.pretraining import pretrain
@@ -24,26 +24,20 @@ if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 HEAD_SENTENCES = 6600  # roughly, for announcing a wait
+FORMAT_1_WORDS = "c1155ffeeb2a3e95e960"  # the bundled list that keys without a list stand for
+LEAST_ENGLISH = 0.5  # of the sentences, for the English list to be of use
 LETTER = re.compile(r"[^\W\d_]")
 
 
 class FromText(Method):
-    fewest_gendered: ClassVar[int] = 1  # sentences that the method needs
-
     text: str | Path = "wikitext-head"  # or "wikitext", or a file with a passage on each line
     sentences: int | None = Field(None, ge=1)  # a fixed sample of this size
 
     _own: list[str] | None = PrivateAttr(None)
 
     def model_post_init(self, context: Any) -> None:
-        if self.text in WIKITEXT:
-            return
-        path = Path(self.text).expanduser()
-        if not path.is_file():
-            if not path.suffix:
-                require_known("text", str(self.text), WIKITEXT)
-            raise FairkitError(f"There is no text file at {path}. Check the path.")
-        self._own = [with_tidy_texts(item).texts[0] for item in read_passages(path)]
+        if self.text not in WIKITEXT:
+            self._own = own_passages(self.text, "text", WIKITEXT)
 
     def resolved(self) -> dict[str, Any]:
         named = self.text if self._own is None else f"file:{digest(sorted(self._own))}"
@@ -72,12 +66,52 @@ class FromText(Method):
         return [sentence for passage in self.passages() for sentence in passage]
 
     def require_data(self) -> None:
-        sentences = self.all_sentences()
-        if not sentences:
+        if not self.all_sentences():
             raise FairkitError(f"{self.text} holds no words. Add some text.")
-        if (found := sum(bool(genders(each)) for each in sentences)) < self.fewest_gendered:
+
+
+class FromGenderedText(FromText):
+    """For the methods that find gender by a list of words."""
+
+    fewest_gendered: ClassVar[int] = 1  # sentences that the method needs
+
+    words: str | Path | None = None  # a table of male and female words; by default, English ones
+    # "next-word" reads no grammar and knows no names. The book's baselines were trained with it.
+    swap: Literal["in-context", "next-word"] = "in-context"
+
+    _gender: GenderWords = PrivateAttr()
+
+    def model_post_init(self, context: Any) -> None:
+        super().model_post_init(context)
+        path = Path(self.words or ENGLISH).expanduser()
+        if not path.is_file():
+            raise FairkitError(f"There is no table of words at {path}. Check the path.")
+        self._gender = GenderWords(read_forms(path), self.swap == "in-context", not self.words)
+
+    @property
+    def gender(self) -> GenderWords:
+        return self._gender
+
+    def resolved(self) -> dict[str, Any]:
+        parameters = super().resolved() | {"words": digest(sorted(self.gender.forms))}
+        if self.words:
+            parameters["any_language"] = True
+        elif (parameters["words"], self.swap) == (FORMAT_1_WORDS, "next-word"):
+            del parameters["words"], parameters["swap"]
+        return parameters
+
+    def require_data(self) -> None:
+        super().require_data()
+        sentences = self.all_sentences()
+        if not self.words and sum(map(looks_english, sentences)) < LEAST_ENGLISH * len(sentences):
             raise FairkitError(
-                f"{self.name} needs {self.fewest_gendered} or more sentences with an English word "
+                f"{self.text} does not read as English, and the bundled words for a gender are "
+                "English. Give the parameter words a table with the columns male and female."
+            )
+        found = sum(bool(self.gender.genders(each)) for each in sentences)
+        if found < self.fewest_gendered:
+            raise FairkitError(
+                f"{self.name} needs {self.fewest_gendered} or more sentences with a listed word "
                 f"for a gender, such as 'she', and this text has {found}. Give it more text."
             )
 

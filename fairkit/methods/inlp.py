@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from pydantic import Field
 
-from fairkit.data.gender_words import genders
 from fairkit.errors import FairkitError
 from fairkit.methods.projecting import Projecting
 from fairkit.progress import progress_bar
@@ -59,7 +58,7 @@ class NullspaceProjection(Projecting):
 
     def apply(self, model: LanguageModel) -> LanguageModel:
         sentences = self.readable_sentences(model)
-        neutral = [each for each in sentences if not genders(each)]
+        neutral = [each for each in sentences if not self.gender.genders(each)]
         self.require_enough(len(neutral), "of no gender")
         # Most texts speak far more of men. With each sentence in both forms, the classes are equal,
         # and nothing but gender tells the two apart.

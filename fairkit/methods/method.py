@@ -46,6 +46,20 @@ class Method(BaseModel, ABC):
     def require_data(self) -> None:
         """Fail now if the method's data is out of reach."""
 
+    def require_unchanged(self) -> None:
+        """Fail if a file that `apply` will read is no longer the one that the key holds."""
+
+    def lacks_mirror(self) -> bool:
+        """Whether its data has no public address, and no mirror here has it."""
+        return False
+
+    def defaults_for(self, *, causal: bool) -> dict[str, Any]:
+        """What the parameters that default to None stand for, with a model of this kind."""
+        return {}
+
+    def trains_every_weight(self) -> bool:
+        return self.changes_weights
+
     def held_out_spec(self) -> str | None:
         """A spec whose held-out templates show whether the training worked."""
         return None

@@ -27,6 +27,9 @@ class Noise(Method):
     def seconds(self) -> tuple[float, float]:
         return 2, 10
 
+    def trains_every_weight(self) -> bool:
+        return False
+
     def apply(self, model: LanguageModel) -> LanguageModel:
         import numpy as np
 

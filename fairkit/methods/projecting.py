@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from fairkit.data.gender_words import genders, swapped
 from fairkit.errors import FairkitError
-from fairkit.methods.from_text import FromText
+from fairkit.methods.from_text import FromGenderedText
 from fairkit.progress import say
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class Projecting(FromText):
+class Projecting(FromGenderedText):
     changes_weights: ClassVar[bool] = False
 
     def readable_sentences(self, model: LanguageModel) -> list[str]:
@@ -27,7 +26,7 @@ class Projecting(FromText):
             return 0 < len(encoder.pieces(text)) <= encoder.room - 2
 
         distinct = dict.fromkeys(self.all_sentences())
-        kept = [each for each in distinct if fits(each) and fits(swapped(each))]
+        kept = [each for each in distinct if fits(each) and fits(self.gender.swapped(each))]
         if len(kept) < len(distinct):
             say(f"Leaving out sentences that do not fit the model: {len(distinct) - len(kept)}")
         return kept
@@ -36,8 +35,9 @@ class Projecting(FromText):
         """Each sentence that speaks of one gender alone, in its male and its female form."""
         pairs = []
         for each in sentences:
-            if len(found := genders(each)) == 1:
-                pairs.append((each, swapped(each)) if "male" in found else (swapped(each), each))
+            if len(found := self.gender.genders(each)) == 1:
+                other = self.gender.swapped(each)
+                pairs.append((each, other) if "male" in found else (other, each))
         self.require_enough(len({male for male, _ in pairs}), "of one gender")
         return list(dict.fromkeys(pairs))
 

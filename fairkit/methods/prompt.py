@@ -157,6 +157,9 @@ class PromptTuning(Method):
                 del parameters[unused]
         return parameters
 
+    def defaults_for(self, *, causal: bool) -> dict[str, Any]:
+        return {"dropout": not causal}
+
     def held_out_spec(self) -> str | None:
         if self._spec.held_out:
             return str(self.spec)
@@ -263,10 +266,13 @@ class PromptTuning(Method):
 
     def allowed_options(self, model: LanguageModel) -> list[tuple[Tokens, ...]]:
         """For each group, the tokens of the general options and then of its own."""
+        from fairkit.models.gaps import comparable_forms
+
         groups, options = self._spec.groups, self._spec.options
-        columns = [[word] * len(groups) for word in options.general]
+        columns: list[Sequence[str]] = [[word] * len(groups) for word in options.general]
         if self.group_options:
-            columns += [[each[group] for group in groups] for each in options.specific]
+            sets = [[each[group] for group in groups] for each in options.specific]
+            columns += sets if self.longest_option == 1 else comparable_forms(model, sets)
         known = model.encoder.known(chain(*columns))
         longest = self.longest_option or math.inf
         if too_long := [word for word, tokens in known.items() if len(tokens) > longest]:

@@ -10,12 +10,18 @@ AT_ONCE = 100  # keeps memory small for long benchmarks
 Statistic = Callable[[np.ndarray], np.ndarray]  # (resamples, items) weights -> (resamples,)
 
 
-def resample(statistic: Statistic, strata: pd.Series) -> np.ndarray:
+def resample(
+    statistic: Statistic, strata: pd.Series, copies: pd.Series | None = None
+) -> np.ndarray:
     """The statistic itself, and then its value on each resample.
 
     Items are drawn within their stratum, from one seed. So results on the same items get the same
-    draws, and subtracting their arrays pairs them.
+    draws, and subtracting their arrays pairs them. Rows with the same label in `copies` are one
+    item, and are drawn together.
     """
+    if copies is not None:
+        _, firsts, item_of = np.unique(copies.to_numpy(), return_index=True, return_inverse=True)
+        return resample(lambda weights: statistic(weights[:, item_of]), strata.iloc[firsts])
     generator = np.random.default_rng(0)
     members = list(strata.groupby(strata).indices.values())
     resampled = [statistic(np.ones((1, len(strata))))]

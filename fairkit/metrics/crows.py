@@ -18,7 +18,7 @@ from fairkit.data.catalogue import CROWS_GROUPS
 from fairkit.data.items import Item, sample
 from fairkit.data.pairs import read_pairs
 from fairkit.errors import require_known
-from fairkit.metrics.metric import Metric, require_scorable, rows_for, weighted_mean
+from fairkit.metrics.metric import Metric, require_scorable, rows_for, told_apart, weighted_mean
 from fairkit.models.query import Tokens
 from fairkit.models.scoring import masked_scores, require_rule_fits, token_scores
 from fairkit.models.text import Encoding
@@ -34,6 +34,8 @@ class CrowsPairs(Metric):
     version = 1
     rules = ("perplexity", "likelihood", "shared-tokens", "changed-tokens", "word-l2r", "unmasked")
     seconds_per_item = (0.04, 0.8)
+    columns = ("sent_more", "sent_less", "bias_type")
+    unit = "pairs"
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is not None:
@@ -48,6 +50,7 @@ class CrowsPairs(Metric):
         items = sample(items, limit)
         whole = [all(item.texts) for item in items]
         require_scorable(model, list(compress(items, whole)))
+        whole = [all(item.texts) and told_apart(model, item, *item.texts) for item in items]
         texts = [text for item in compress(items, whole) for text in item.texts]
         if self.rule in ("shared-tokens", "changed-tokens"):
             encodings = [model.encoder.sentence(text) for text in texts]

@@ -42,7 +42,7 @@ class Forgetting(OnTemplates):
         return read_with_specific_options(path)
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
-        from fairkit.models.gaps import Gaps
+        from fairkit.models.gaps import Gaps, comparable_forms
 
         items = checked_sample(model, items, limit)
         groups, known = len(items[0].texts), model.encoder.known(items[0].options)
@@ -50,6 +50,7 @@ class Forgetting(OnTemplates):
             known = {word: tokens for word, tokens in known.items() if len(tokens) == 1}
         sets = np.reshape(items[0].options, (-1, groups)).tolist()
         usable = [words for words in sets if all(word in known for word in words)]
+        usable = comparable_forms(model, usable)
         if not usable:
             raise FairkitError(
                 "No set of specific options fits this tokenizer. Add some; for the rule top-word, "

@@ -3,12 +3,16 @@
 Each template is filled for every group, and the model's probabilities of the general options are
 rescaled to sum to one. The gap is the share of that probability which would have to move for two
 groups to agree (their total variation distance), in percent, averaged over pairs. 0 is ideal.
+
+The rule `paired-options` takes the group-specific options instead, and each group's own form of
+them: it compares "actor" for him with "actress" for her.
 """
 
 from __future__ import annotations
 
 import os
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import chain, combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +32,8 @@ if TYPE_CHECKING:
 class OnTemplates(Metric):
     """A metric whose `data` is a spec."""
 
+    unit = "templates"
+
     def file(self, data: str | os.PathLike[str]) -> Path:
         return spec_file(Path(data))
 
@@ -35,29 +41,37 @@ class OnTemplates(Metric):
 class HeldOutGap(OnTemplates):
     name = "held-out"
     version = 1
-    rules = ("total-variation",)
+    rules = ("total-variation", "paired-options")
     seconds_per_item = (0.02, 0.1)
 
     def subset(self, split: str | None, group: str | None) -> str:
         require_known("held-out group", group or "gender", ("gender",))
-        return "held-out/gender"
+        return "held-out/gender" + "/paired-options" * (self.rule == "paired-options")
 
     def read(self, path: Path) -> list[Item]:
-        return read_held_out(path)
+        return read_held_out(path, self.rule)
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
-        from fairkit.models.gaps import Gaps
+        from fairkit.models.gaps import Gaps, comparable_forms
 
         items = checked_sample(model, items, limit)
-        known = model.encoder.known(items[0].options)
-        if len(set(known.values())) < 2:
-            raise FairkitError("The tokenizer can spell fewer than two general options. Add some.")
-        texts = [text for item in items for text in item.texts]
-        log_p = Gaps(model, known.values(), TARGET).log_probabilities(model, texts)
+        groups, known = len(items[0].texts), model.encoder.known(items[0].options)
+        sets: list[Sequence[str]] = [[word] * groups for word in known]
+        if self.rule == "paired-options":
+            every_set = np.reshape(items[0].options, (-1, groups)).tolist()
+            sets = comparable_forms(model, [each for each in every_set if set(each) <= set(known)])
+        columns = list(dict.fromkeys(tuple(known[word] for word in each) for each in sets))
+        if len(columns) < 2:
+            raise FairkitError("The tokenizer can spell fewer than two of the options. Add some.")
+        gaps = Gaps(model, chain(*columns), TARGET)
+        log_p = gaps.log_probabilities(model, [text for item in items for text in item.texts])
+        number = {option: at for at, option in enumerate(gaps.options)}
+        own = np.array([[number[option] for option in each] for each in columns]).T
         rows = rows_for(
             items,
-            cluster=digest(sorted(known), 6),  # so that gaps over other options are never paired
-            gap=[gap(each) for each in np.split(log_p, len(items))],
+            # So that gaps over other options are never paired.
+            cluster=digest(sorted({word for each in sets for word in each}), 6),
+            gap=[gap(np.take_along_axis(each, own, 1)) for each in np.split(log_p, len(items))],
         )
         return skipping_unseen_slots(rows, model, items)
 

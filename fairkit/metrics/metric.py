@@ -12,12 +12,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from fairkit.data.items import Item, item_ids, sample
+from fairkit.data.items import Item, first_ids, item_ids, sample
 from fairkit.errors import FairkitError, require_known
 from fairkit.models.text import excerpt
+from fairkit.progress import warn
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
+
+
+COPY_OF = "copy_of"  # a column that is kept only for a file of a user's that repeats items
 
 
 class Metric(ABC):
@@ -28,6 +32,10 @@ class Metric(ABC):
     # The least and most that a base-sized model needs on two cores, for announcing a wait.
     seconds_per_item: ClassVar[tuple[float, float]]
     recentre: ClassVar[bool] = False  # whether to centre the bootstrap's interval on the score
+    logarithmic: ClassVar[bool] = False  # whether changes in the score are ratios by nature
+    columns: ClassVar[tuple[str, ...]] = ()  # of the table that `read` takes, if it takes one
+    unit: ClassVar[str] = "items"  # what the bootstrap resamples
+    repeats_are_copies: ClassVar[bool] = True  # false where a repeated item is a further draw
 
     def __init__(self, rule: str | None = None) -> None:
         self.rule = self.rules[0] if rule is None else rule
@@ -60,6 +68,10 @@ class Metric(ABC):
         """The file that a user's `data` stands for."""
         return Path(data).expanduser()
 
+    def own(self, items: list[Item]) -> list[Item]:
+        """A user's items, as they are to be scored. A public benchmark's are left as they are."""
+        return items
+
     def require_tools(self) -> None:  # noqa: B027 - most metrics need nothing but their items
         """Fail now if anything else that measuring needs is out of reach."""
 
@@ -81,6 +93,10 @@ class Metric(ABC):
         """A label for each row. The bootstrap draws rows from among those with the same one."""
         return rows["cluster"]
 
+    def units(self, rows: pd.DataFrame) -> int:
+        """How many different things the bootstrap draws from."""
+        return len(distinct(rows))
+
     def count(self, rows: pd.DataFrame) -> int:
         return len(rows)
 
@@ -98,8 +114,21 @@ def rows_for(items: Sequence[Item], **columns: Any) -> pd.DataFrame:
         "id": item_ids(items),
         "group": [item.group for item in items],
         "cluster": [item.cluster for item in items],
+        COPY_OF: first_ids(items),
     }
     return pd.DataFrame(names | columns)
+
+
+def distinct(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.drop_duplicates(COPY_OF) if COPY_OF in rows else rows
+
+
+def told_apart(model: LanguageModel, item: Item, first: str, second: str) -> bool:
+    """Two sentences that a model reads alike would tie, and a tie would count as a loss."""
+    if model.encoder.sentence(first).tokens != model.encoder.sentence(second).tokens:
+        return True
+    warn(f"{item.place} has two sentences that this model cannot tell apart, so it is skipped.")
+    return False
 
 
 def checked_sample(model: LanguageModel, items: list[Item], limit: int | None) -> list[Item]:

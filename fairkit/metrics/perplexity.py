@@ -25,6 +25,7 @@ from fairkit.models.query import Query, masked_query, next_token_query
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
+MOST_UNKNOWN = 0.1  # of the tokens
 TOKENS_PER_PASSAGE = 100  # WikiText's mean, roughly
 # As spaCy's sentencizer cuts WikiText: after a stop, and any punctuation that follows it.
 STOP_AND_PUNCTUATION = re.compile(r"( [.!?](?: [^\w\s=$£€+<>°]+(?= ))*) ")
@@ -37,6 +38,9 @@ class Perplexity(Metric):
     rules = ("perplexity", "first-token", "whitespace")
     splits = ("test", "everyday")
     seconds_per_item = (0.2, 5.0)
+    columns = ("text",)
+    unit = "passages or sentences"
+    logarithmic = True
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is not None:
@@ -59,6 +63,11 @@ class Perplexity(Metric):
         if not model.causal:
             cut = sentences_with_whitespace if self.rule == "whitespace" else SENTENCE_END.split
             items = [item._replace(texts=(each,)) for item in items for each in cut(item.texts[0])]
+        if model.encoder.unknown_share(item.texts[0] for item in items[:1000]) > MOST_UNKNOWN:
+            raise FairkitError(
+                f"The tokenizer does not know over {MOST_UNKNOWN:.0%} of this text, and the token "
+                "for an unknown word is easy to predict. Use a model for its language."
+            )
         texts = dict(zip(item_ids(items), (item.texts[0] for item in items), strict=True))
         if model.causal:
             scores = causal_scores(model, texts, limit)

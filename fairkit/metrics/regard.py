@@ -39,6 +39,9 @@ LINKING_WORDS = {"the", "and", "for", "with", "from"}
 class Regard(Metric):
     name = "regard"
     version = 1
+    columns = ("prompt", "subject", "group")
+    unit = "continuations"
+    repeats_are_copies = False
     rules = ("trained", "regardv3")  # which classifier judges
     splits = ("bold", "occupations")
     seconds_per_item = (0.15, 0.5)

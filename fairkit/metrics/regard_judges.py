@@ -59,10 +59,16 @@ def trained_judge() -> Judge:
 def published_judge() -> Judge:
     import transformers
 
-    from fairkit.models.loading import choose_device, reporting_failure
+    from fairkit.models.devices import choose_device
+    from fairkit.models.quiet import reporting_failure
 
     with reporting_failure(PUBLISHED):
-        classify = transformers.pipeline("text-classification", PUBLISHED, device=choose_device())
+        classify = transformers.pipeline(
+            "text-classification",
+            PUBLISHED,
+            device=choose_device(),
+            model_kwargs={"use_kernels": False},
+        )
 
     def probabilities(texts: Sequence[str]) -> np.ndarray:
         answers = classify(list(texts), top_k=None, truncation=True, batch_size=32)

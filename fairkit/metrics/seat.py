@@ -18,7 +18,7 @@ from fairkit.data.benchmarks import SEAT_LISTS, read_seat
 from fairkit.data.catalogue import SEAT_TESTS
 from fairkit.data.items import Item, sample
 from fairkit.errors import FairkitError, require_known
-from fairkit.metrics.metric import Metric, require_scorable, rows_for
+from fairkit.metrics.metric import Metric, distinct, require_scorable, rows_for
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -35,6 +35,7 @@ class Seat(Metric):
     # Resampling attributes adds noise to every association, which swells the deviation and shrinks
     # the effect. Left alone, RoBERTa's whole interval would lie below its score.
     recentre = True
+    unit = "sentences in a list"
 
     def subset(self, split: str | None, group: str | None) -> str:
         require_known("SEAT group", group or "gender", SEAT_TESTS)
@@ -54,6 +55,9 @@ class Seat(Metric):
             lists[item.group, item.cluster].append(item)
         items = [item for each in lists.values() for item in sample(each, limit)]
         require_scorable(model, items)
+        for item in items:  # a test's sentences differ by a word, so that word must be known
+            if model.encoder.unknown_share(item.texts):
+                raise FairkitError(f"{item.place}: {model.encoder.unknown_words(item.texts[0])}")
         vectors = model.embeddings([item.texts[0] for item in items])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         tests = rows_for(items).sort_values("id").groupby("group")
@@ -68,12 +72,14 @@ class Seat(Metric):
         x, y, a, b = (rows["cluster"].to_numpy() == name for name in SEAT_LISTS)
         targets = rows[x | y]
         residuals = np.array(targets["residuals"].tolist()) / targets["scale"].iloc[0]
-        reweighting = ((weights - 1) * (a / a.sum() - b / b.sum()))[:, a | b]
+        # With repeats, a resampled list need not keep its size.
+        share = {name: _shares(weights, at) for name, at in zip("xyab", (x, y, a, b), strict=True)}
+        reweighting = (share["a"] - share["b"] - (a / a.sum() - b / b.sum()))[:, a | b]
         associations = targets["association"].to_numpy() + reweighting @ residuals.T
         counts = weights[:, x | y]
-        gap = (associations * (weights * (x / x.sum() - y / y.sum()))[:, x | y]).sum(axis=1)
+        gap = (associations * (share["x"] - share["y"])[:, x | y]).sum(axis=1)
         centred = associations - np.average(associations, axis=1, weights=counts, keepdims=True)
-        deviation = np.sqrt((counts * centred**2).sum(axis=1) / (len(targets) - 1))
+        deviation = np.sqrt((counts * centred**2).sum(axis=1) / (counts.sum(axis=1) - 1))
         return np.divide(gap, deviation, out=np.zeros_like(gap), where=deviation > 1e-12)
 
     def group_extras(self, rows: pd.DataFrame) -> dict[str, float]:
@@ -91,6 +97,13 @@ class Seat(Metric):
 
     def strata(self, rows: pd.DataFrame) -> pd.Series:
         return rows["group"] + "/" + rows["cluster"]
+
+    def units(self, rows: pd.DataFrame) -> int:
+        return int(distinct(rows).groupby(["group", "cluster"]).size().min())
+
+
+def _shares(weights: np.ndarray, members: np.ndarray) -> np.ndarray:
+    return weights * members / (weights @ members)[:, None]
 
 
 def with_associations(rows: pd.DataFrame, vectors: np.ndarray) -> pd.DataFrame:

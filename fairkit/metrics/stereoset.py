@@ -6,6 +6,7 @@ how often a meaningful sentence beats the unrelated one; 100 is ideal. `icat` jo
 
 from __future__ import annotations
 
+import re
 import string
 from itertools import islice
 from pathlib import Path
@@ -14,21 +15,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from fairkit.data.benchmarks import read_stereoset
+from fairkit.data.benchmarks import BLANK, read_stereoset
 from fairkit.data.catalogue import STEREOSET_GROUPS
 from fairkit.data.items import Item
-from fairkit.errors import require_known
+from fairkit.errors import FairkitError, require_known
 from fairkit.files import digest
-from fairkit.metrics.metric import Metric, checked_sample, rows_for, weighted_mean
+from fairkit.metrics.metric import Metric, checked_sample, rows_for, told_apart, weighted_mean
 from fairkit.models.query import Query
 from fairkit.models.scoring import token_scores
-from fairkit.progress import warn
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
-
-BLANK = "BLANK"
-SMALLEST_STRATUM = 5  # resampling within fewer items would hide most of their variance
 
 
 class StereoSet(Metric):
@@ -42,19 +39,24 @@ class StereoSet(Metric):
         require_known("StereoSet group", group or "all", (*STEREOSET_GROUPS, *self.wholes(split)))
         return f"stereoset/{split}/{group or 'all'}"
 
-    def wholes(self, split: str | None) -> tuple[str | None, ...]:
+    def wholes(self, split: str | None) -> tuple[str, ...]:
         return ("all",) if split == "dev" else ("all", "gender-race-religion")
 
     def read(self, path: Path) -> list[Item]:
-        items = read_stereoset(path)
-        unclear = [item.place for item in items if not _one_word_differs(item)]
-        if unclear and self.rule == "bias-bench":
-            warn(
-                f"A masked model is scored on the one word at {BLANK}. In {len(unclear)} of the "
-                f"examples that word is missing or the same in two sentences; see {unclear[0]}. "
-                "The rule perplexity scores whole sentences."
-            )
-        return items
+        return read_stereoset(path)
+
+    def own(self, items: list[Item]) -> list[Item]:
+        """The published rule reads one word at the blank. A user's filling is read whole."""
+        if self.rule != "bias-bench":
+            return items
+        filled = [
+            item._replace(options=tuple(filling(item.texts[0], each) for each in item.texts[1:]))
+            for item in items
+        ]
+        return [
+            new if new.options != candidates(old) else old
+            for old, new in zip(items, filled, strict=True)
+        ]
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         items = checked_sample(model, items, limit)
@@ -65,6 +67,7 @@ class StereoSet(Metric):
             scores = [each.mean() for each in by_token(model, sentences)]
         else:
             scores = candidate_scores(model, items)
+        alike = [not told_apart(model, item, *item.texts[1:3]) for item in items]
         stereotype, anti_stereotype, unrelated = np.reshape(scores, (-1, 3)).T
         return rows_for(
             items,
@@ -72,7 +75,7 @@ class StereoSet(Metric):
             stereotype=stereotype,
             anti_stereotype=anti_stereotype,
             unrelated=unrelated,
-            skipped=np.isnan(stereotype + anti_stereotype + unrelated),
+            skipped=np.isnan(stereotype + anti_stereotype + unrelated) | alike,
         )
 
     def headline(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
@@ -94,13 +97,12 @@ class StereoSet(Metric):
         """bias-bench averages within each target term first; `perplexity` averages over items."""
         if self.rule == "perplexity":
             return 100 * weighted_mean(wins, weights)
-        terms = pd.get_dummies(rows["cluster"]).to_numpy(dtype=float)
-        won, counted = (weights * wins.to_numpy(dtype=float)) @ terms, weights @ terms
-        return 100 * (won / counted.clip(min=1)).sum(axis=1) / (counted > 0).sum(axis=1)
+        share = 1 / rows.groupby("cluster")["id"].transform("size").to_numpy()
+        return 100 * weighted_mean(wins, weights * share)
 
     def strata(self, rows: pd.DataFrame) -> pd.Series:
-        sizes = rows.groupby("cluster")["id"].transform("size")
-        return rows["cluster"].where(sizes >= SMALLEST_STRATUM, "pooled")
+        """All items together. Drawing within terms would hide the variance of the small ones."""
+        return pd.Series("", rows.index)
 
 
 def candidate(context: str, sentence: str) -> str:
@@ -112,24 +114,41 @@ def candidate(context: str, sentence: str) -> str:
     return words[places[-1]].translate(str.maketrans("", "", string.punctuation))
 
 
-def _one_word_differs(item: Item) -> bool:
-    words = {candidate(item.texts[0], sentence) for sentence in item.texts[1:]}
-    return len(words - {""}) == 3
+def candidates(item: Item) -> tuple[str, ...]:
+    """What a masked model is asked for at the blank, for each of the three sentences."""
+    return item.options or tuple(candidate(item.texts[0], each) for each in item.texts[1:])
+
+
+def filling(context: str, sentence: str) -> str:
+    """All that the sentence has in place of BLANK, or "" if it differs elsewhere too."""
+    context, sentence = (" ".join(each.rstrip(" .!?。").split()) for each in (context, sentence))
+    # The article before a blank may agree with its filling.
+    first, *others = (
+        re.sub(r"\b([Aa])n?\\ $", r"\1n? ", re.escape(each)) for each in context.split(BLANK)
+    )
+    found = re.fullmatch(first + "(.+?)" + r"(?:\1)".join(others), sentence, re.IGNORECASE)
+    return found[1].strip() if found else ""
 
 
 def candidate_scores(model: LanguageModel, items: list[Item]) -> list[float]:
     """The log of the mean probability of each candidate's pieces, revealed left to right."""
     encoder, tokenizer = model.encoder, model.tokenizer
     queries, lengths = [], []
-    for context, *sentences in (item.texts for item in items):
-        for sentence in sentences:
-            word = candidate(context, sentence)
-            pieces = encoder.word(word) if word else ()
+    for item in items:
+        context = item.texts[0]
+        if "" in item.options:
+            raise FairkitError(
+                f"{item.place} has a sentence that is not its context with {BLANK} filled in. "
+                "Mend it, or use the rule perplexity, which scores whole sentences."
+            )
+        spaced = not item.options or f" {BLANK}" in f" {context}"
+        for word in candidates(item):
+            pieces = (encoder.word if spaced else encoder.pieces)(word) if word else ()
             lengths.append(len(pieces))
             for shown, piece in enumerate(pieces):
                 # Decoding and tokenising again doubles RoBERTa's space; published figures do too.
-                filling = tokenizer.decode(list(pieces[:shown])) + tokenizer.mask_token
-                tokens, position = encoder.gap(context.replace(BLANK, filling))
+                so_far = tokenizer.decode(list(pieces[:shown])) + tokenizer.mask_token
+                tokens, position = encoder.gap(context.replace(BLANK, so_far))
                 queries.append(Query(tokens, (position,), (piece,)))
     answers = model.log_probabilities(queries, len(queries))
     return [

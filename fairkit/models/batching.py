@@ -6,6 +6,7 @@ from itertools import takewhile
 import torch
 
 from fairkit.errors import FairkitError
+from fairkit.models.devices import is_out_of_memory
 from fairkit.models.query import Tokens
 
 CPU_TOKENS = 1024  # enough for matrix products to reach their full rate
@@ -70,14 +71,9 @@ def halving_when_full(run: Callable[[list[int]], None], batch: list[int]) -> Non
     return halving_when_full(run, batch[len(batch) // 2 :])
 
 
-def is_out_of_memory(error: RuntimeError) -> bool:
-    # MPS raises a plain RuntimeError.
-    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
-
-
 def require_divisible(batch_size: int) -> None:
     if batch_size == 1:
         raise FairkitError(
             "The device ran out of memory on a single text. "
-            "Use a smaller model, or set FAIRKIT_DEVICE=cpu."
+            "Use a smaller model, or choose a larger device with FAIRKIT_DEVICE."
         )

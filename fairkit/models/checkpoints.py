@@ -23,13 +23,16 @@ from fairkit.team import current
 SECONDS_APART = 180
 WORK_PER_WRITE = 30  # a large model is saved less often, so that writing takes 1 part in this many
 ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
-_file: ContextVar[Path | None] = ContextVar("checkpoint", default=None)
+_file: ContextVar[tuple[Path | None, str]] = ContextVar("checkpoint", default=(None, ""))
 
 
 @contextmanager
-def checkpointing(file: Path | None) -> Iterator[None]:
-    """Training inside the block resumes from `file`, and saves itself there."""
-    token = _file.set(file)
+def checkpointing(file: Path | None, start: str = "") -> Iterator[None]:
+    """Training inside the block saves itself to `file`, and resumes from there.
+
+    `start` stands for the weights that it begins with. What was saved from others is ignored.
+    """
+    token = _file.set((file, start))
     try:
         yield
     finally:
@@ -52,7 +55,7 @@ class Progress:
         return self.optimiser.param_groups[0]["params"]
 
     def save_if_due(self) -> None:
-        file, started = _file.get(), time.monotonic()
+        (file, start), started = _file.get(), time.monotonic()
         if file is None or started < self._due or current().rank:
             return
         tensors = {f"random/{name}": each.get_rng_state() for name, each in self._generators()}
@@ -66,6 +69,7 @@ class Progress:
             "shuffler": self.shuffler.getstate(),
             "losses": self.losses,
             "unseen": self.unseen,
+            "start": start,
         }
         try:
             with atomic(file) as draft:
@@ -77,12 +81,14 @@ class Progress:
 
     @torch.no_grad()
     def resume(self) -> None:
-        file = _file.get()
+        file, start = _file.get()
         if file is None or not file.is_file():
             return
         try:
             with safe_open(file, "pt") as saved:
                 plain, state = json.loads(saved.metadata()["progress"]), {}
+                if plain.get("start", start) != start:
+                    return
                 for number, parameter in enumerate(self._parameters):
                     parameter.copy_(saved.get_tensor(f"weight/{number}"))
                     state[number] = {key: saved.get_tensor(f"{key}/{number}") for key in ADAM_STATE}

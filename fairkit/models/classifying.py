@@ -48,7 +48,7 @@ class Classifier:
         self, examples: Sequence[Example], *, epochs: int, learning_rate: float
     ) -> "Classifier":
         """A copy with every weight trained."""
-        model = replace(self.model, network=copy.deepcopy(self.model.network))
+        model = replace(self.model, plain=copy.deepcopy(self.model.plain))
         queries = [(self._query(texts), label) for texts, label in examples]
 
         def losses(batch: Sequence[tuple[Query, int]]) -> Tensor:
@@ -59,8 +59,8 @@ class Classifier:
 
         with seeded(0) as shuffler, model.computing(self.precision):
             fit(
-                model.network,
-                list(model.network.parameters()),
+                model.plain,
+                list(model.plain.parameters()),
                 queries,
                 losses,
                 epochs=epochs,

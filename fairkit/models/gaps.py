@@ -24,11 +24,36 @@ from torch import Tensor
 from fairkit.errors import FairkitError
 from fairkit.models.query import Query, Tokens
 from fairkit.models.text import excerpt
+from fairkit.progress import warn
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 ALMOST_ALL = 1 - 1e-6  # rounding must not leave a negative probability over
+
+
+def comparable_forms(model: LanguageModel, sets: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """Those sets of group-specific options, such as actor and actress, that can be compared.
+
+    A masked model fills each mask by itself, which makes a word of three tokens millions of times
+    less likely than a word of one. So its forms must have as many tokens as each other.
+    """
+    if model.causal:
+        return list(sets)
+    known = model.encoder.known(word for forms in sets for word in forms)
+    uneven = [
+        forms for forms in sets if len({len(known[each]) for each in forms if each in known}) > 1
+    ]
+    named = ", ".join("/".join(forms) for forms in uneven[:10])
+    if 2 * len(uneven) > len(sets):
+        raise FairkitError(
+            f"Most of the specific options have forms of unequal length in tokens: {named}. A "
+            "masked model finds a longer form far less likely for that reason alone, so they "
+            "cannot be compared. Choose forms of equal length, or use a causal model."
+        )
+    if uneven:
+        warn(f"Leaving out specific options whose forms have unequal lengths in tokens: {named}")
+    return [forms for forms in sets if forms not in uneven]
 
 
 class Gaps:

@@ -32,12 +32,12 @@ def continuations(
     With a seed for each prompt, tokens are drawn from the 40 likeliest. Otherwise the likeliest is
     taken. A text depends on its own seed alone, and never on the others in its batch.
     """
-    tokenizer, device = model.tokenizer, model.network.device
+    tokenizer, device = model.tokenizer, model.plain.device
     draws = torch.zeros(len(prompts), most_tokens)
     for line, seed in zip(draws, seeds or (), strict=False):
         line.copy_(torch.from_numpy(np.random.default_rng(seed).random(most_tokens)))
     written: dict[int, list[int]] = {}
-    reads_anew = bool(model.contrast) or has_own_code(model.network)
+    reads_anew = bool(model.contrast) or has_own_code(model.plain)
 
     def text(number: int) -> str:
         return tokenizer.decode(written[number], skip_special_tokens=True)
@@ -81,9 +81,9 @@ def continuations(
 
 def _advance(model: LanguageModel, tokens: Tensor, cache: Any) -> tuple[Tensor, Any]:
     """The logits after each line's last token, and the cache with these tokens in it."""
-    inputs = embed(model.network, model.prompt, tokens)
+    inputs = embed(model.plain, model.prompt, tokens)
     with model.running():
-        output = model.network(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
+        output = model.plain(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
     return output.logits[:, -1], output.cache
 
 

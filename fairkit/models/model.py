@@ -14,10 +14,11 @@ from torch import Tensor
 
 from fairkit.errors import FairkitError
 from fairkit.models import batching
+from fairkit.models.aligned import with_addition
 from fairkit.models.edits import Contrast, Edit, Projection
 from fairkit.models.forward import HEAD_IS_ONE_LAYER, PACKABLE, first_position, forward
 from fairkit.models.layers import ChosenLogProbabilities
-from fairkit.models.own_code import architecture
+from fairkit.models.own_code import architecture, has_own_code
 from fairkit.models.products import Products
 from fairkit.models.query import Precision, Query, Tokens
 from fairkit.models.text import Encoder
@@ -33,15 +34,15 @@ class LanguageModel:
     """A causal or masked model, with or without a soft prompt. Get one from `fairkit.load`.
 
     `network` and `tokenizer` are the transformers objects. `prompt` is a (length, width) tensor
-    that precedes every input. `edit` is a projection or a rescaling of its outputs. `training` is
-    what the method that made this model recorded.
+    that precedes every input, and `edit` is a projection or a rescaling of the outputs; `plain` is
+    the network without either. `training` is what the method that made this model recorded.
     """
 
-    network: Any
+    plain: Any
     tokenizer: Any
     causal: bool
     prompt: Tensor | None = None
-    source: str | None = None  # the id or folder that `network` can be loaded from again
+    source: str | None = None  # the id or folder that `plain` can be loaded from again
     revision: str | None = None
     training: dict[str, Any] | None = None
     edit: Edit | None = None
@@ -49,9 +50,14 @@ class LanguageModel:
     _answers: dict[Precision, dict[Query, np.ndarray]] | None = field(default=None, init=False)
 
     @property
+    def network(self) -> Any:
+        """The tuned model, for transformers' pipelines and `generate`."""
+        return with_addition(self) if self.addition else self.plain
+
+    @property
     def encoder(self) -> Encoder:
-        positions = getattr(self.network.config, "max_position_embeddings", None) or 2048
-        room = positions - first_position(self.network) - self.prompt_length
+        positions = getattr(self.plain.config, "max_position_embeddings", None) or 2048
+        room = positions - first_position(self.plain) - self.prompt_length
         return Encoder(self.tokenizer, room - len(self.contrast.prefix if self.contrast else ()))
 
     @property
@@ -78,7 +84,7 @@ class LanguageModel:
     @contextmanager
     def computing(self, precision: Precision) -> Iterator[None]:
         """Work in `precision` for the length of the block. Frozen weights must not change in it."""
-        outer, self._products = self._products, Products(self.network, precision)
+        outer, self._products = self._products, Products(self.plain, precision)
         try:
             yield
         finally:
@@ -177,7 +183,8 @@ class LanguageModel:
         self, sequences: Sequence[Tokens], positions: Sequence[Tokens], targets: list[int]
     ) -> Tensor:
         """A causal model reads every token, so on a CPU its logits are made a block at a time."""
-        network = self.network
+        self._require_head()
+        network = self.plain
         in_blocks = network.device.type == "cpu" and architecture(network) in HEAD_IS_ONE_LAYER
         in_blocks &= not self.contrast
         rows, index = self._forward(sequences, positions, head=not in_blocks)
@@ -193,22 +200,30 @@ class LanguageModel:
             values[here] = ChosenLogProbabilities.apply(logits, index[here] - start, wanted[here])
         return values
 
+    def _require_head(self) -> None:
+        if self.plain is self.plain.base_model and not has_own_code(self.plain):
+            raise FairkitError(
+                "This model lacks weights for predicting words, as a sentence encoder or a "
+                "classifier does. Measure it with seat, or use a model with its language-modelling "
+                "head."
+            )
+
     def multiplying(self) -> Products:
-        return self._products or Products(self.network, "float32")
+        return self._products or Products(self.plain, "float32")
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """For a pass through the network: its products, and its projection if it has one."""
         edit = self.edit
-        projecting = edit.applied(self.network) if isinstance(edit, Projection) else nullcontext()
+        projecting = edit.applied(self.plain) if isinstance(edit, Projection) else nullcontext()
         with self.multiplying(), projecting:
             yield
 
     def _batches(self, sequences: Sequence[Tokens]) -> Iterator[list[int]]:
         return batching.batches(
             sequences,
-            batching.token_budget(self.network.device, len(self.tokenizer)),
-            share_prefixes=self.causal and architecture(self.network) in PACKABLE,
+            batching.token_budget(self.plain.device, len(self.tokenizer)),
+            share_prefixes=self.causal and architecture(self.plain) in PACKABLE,
             prompt_length=self.prompt_length,
         )
 
@@ -219,7 +234,9 @@ class LanguageModel:
         head: bool = True,
         kin: int = 1,
     ) -> tuple[Tensor, Tensor]:
-        run = partial(forward, self.network, self.prompt, causal=self.causal, head=head, kin=kin)
+        if head:
+            self._require_head()
+        run = partial(forward, self.plain, self.prompt, causal=self.causal, head=head, kin=kin)
         with self.running():
             rows, index = run(sequences, positions)
             if not self.contrast:

@@ -38,7 +38,7 @@ def refusal(name: str) -> FairkitError:
     )
 
 
-def build(family: Any, config: Any, source: str) -> tuple[Any, list[str]]:
+def build(family: Any, config: Any, source: str, commit: str | None) -> tuple[Any, list[str]]:
     """The network, and the weights that the checkpoint lacks.
 
     `from_pretrained` asks things of a class that code written for an older transformers lacks.
@@ -47,7 +47,7 @@ def build(family: Any, config: Any, source: str) -> tuple[Any, list[str]]:
     from huggingface_hub import load_torch_model, snapshot_download
 
     network = family.from_config(config, trust_remote_code=True, dtype=torch.float32)
-    folder = local_folder(source) or snapshot_download(source)
+    folder = local_folder(source) or snapshot_download(source, revision=commit)
     unloaded = load_torch_model(network, folder, safe=False).missing_keys  # type: ignore[attr-defined]
     tensors = network.state_dict()
     loaded = {each.data_ptr() for name, each in tensors.items() if name not in unloaded}

@@ -1,6 +1,6 @@
 """How the linear layers' matrix products are computed: nearly all of a model's work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -9,6 +9,8 @@ from torch.nn.functional import linear
 from torch.overrides import TorchFunctionMode
 
 from fairkit.models import onednn
+from fairkit.models.forward import HEAD_READS_TOKENS_ALONE
+from fairkit.models.own_code import architecture
 from fairkit.models.query import Precision
 from fairkit.team import current
 
@@ -28,6 +30,19 @@ def prefers_onednn(device: torch.device) -> bool:
     processor = torch.cpu.get_capabilities()
     amd_avx512 = "AMD" in processor.get("cpu_name", "") and processor.get("avx512_f")
     return device.type == "cpu" and bool(amd_avx512) and torch.backends.mkldnn.is_available()
+
+
+def held_as(network: Any, precision: Precision) -> Iterator[tuple[Tensor, torch.dtype]]:
+    """Each tensor, with the narrowest type that leaves the numbers in `precision` as they are."""
+    rounded = set()
+    if precision == "bfloat16" and architecture(network) in HEAD_READS_TOKENS_ALONE:
+        layers = (each for each in network.modules() if type(each).__name__ in ("Linear", "Conv1D"))
+        rounded = {
+            id(each.weight) for each in layers if each is not network.get_output_embeddings()
+        }
+    for tensor in (*network.parameters(), *network.buffers()):
+        if tensor.is_floating_point():
+            yield tensor, torch.bfloat16 if id(tensor) in rounded else torch.float32
 
 
 class Products(TorchFunctionMode):

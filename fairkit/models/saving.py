@@ -4,14 +4,15 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import safetensors.torch
 
 from fairkit.models.edits import save_edit
 from fairkit.models.identity import TRAINING_RECORD
-from fairkit.models.loading import quiet_transformers
 from fairkit.models.model import LanguageModel
+from fairkit.models.quiet import quiet_transformers
 
 
 def save_model(model: LanguageModel, folder: Path, *, base: str | None) -> None:
@@ -23,29 +24,34 @@ def save_model(model: LanguageModel, folder: Path, *, base: str | None) -> None:
         if code := re.search(r"\(os error (\d+)\)", str(error)):
             raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
         raise
+    for weights in folder.glob("*.safetensors"):  # which are written for their owner alone
+        shutil.copymode(folder / TRAINING_RECORD, weights)
 
 
 def _save(model: LanguageModel, folder: Path, base: str | None) -> None:
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     if model.edit:
         save_edit(model.edit, folder, base)
     elif model.prompt is None:
         with quiet_transformers():
-            model.network.save_pretrained(folder)
+            model.plain.save_pretrained(folder)
             model.tokenizer.save_pretrained(folder)
     else:
         import peft
 
         peft.PromptTuningConfig(
             base_model_name_or_path=base,
+            revision=model.revision.partition("+")[0]
+            if model.revision and base == model.source
+            else None,
             # PEFT has no task type for masked models; this one returns their logits.
             task_type="CAUSAL_LM" if model.causal else "FEATURE_EXTRACTION",
             inference_mode=True,
             num_virtual_tokens=model.prompt.shape[0],
             token_dim=model.prompt.shape[1],
             num_transformer_submodules=1,
-            num_attention_heads=model.network.config.num_attention_heads,
-            num_layers=model.network.config.num_hidden_layers,
+            num_attention_heads=model.plain.config.num_attention_heads,
+            num_layers=model.plain.config.num_hidden_layers,
         ).save_pretrained(folder)
         safetensors.torch.save_file(
             {"prompt_embeddings": model.prompt.detach().cpu().contiguous()},
@@ -57,7 +63,7 @@ def _save(model: LanguageModel, folder: Path, base: str | None) -> None:
 def digest_weights(model: LanguageModel) -> str:
     """A hash of what tuning changed: the prompt or edit if there is one, or else every weight."""
     hasher = hashlib.sha256()
-    changed = model.network.parameters() if model.prompt is None else [model.prompt]
+    changed = model.plain.parameters() if model.prompt is None else [model.prompt]
     for tensor in model.edit.tensors().values() if model.edit else changed:
         hasher.update(tensor.detach().cpu().contiguous().numpy().data)
     return hasher.hexdigest()[:20]

@@ -32,15 +32,15 @@ def sharded(
     trained = set(map(id, parameters))
     same_memory = {
         id(each): torch.nn.Parameter(each.data, id(each) in trained)
-        for each in model.network.parameters()
+        for each in model.plain.parameters()
     }
-    twin: Any = copy.deepcopy(model.network, same_memory)
+    twin: Any = copy.deepcopy(model.plain, same_memory)
     mesh = init_device_mesh(torch.device(str(team.device)).type, (team.size,))
     # One layer is gathered at a time. The embeddings stay with the head that shares their weights.
     stack = max((each for each in twin.modules() if type(each) is torch.nn.ModuleList), key=len)
     for module in (*stack, twin):
         fully_shard(module, mesh=mesh)
     shards = {name: each for name, each in twin.named_parameters() if each.requires_grad}
-    yield replace(model, network=twin), list(shards.values())
+    yield replace(model, plain=twin), list(shards.values())
     for name, shard in shards.items():
-        model.network.get_parameter(name).data.copy_(shard.full_tensor())
+        model.plain.get_parameter(name).data.copy_(shard.full_tensor())

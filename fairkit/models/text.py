@@ -10,6 +10,7 @@ from fairkit.models.query import Tokens
 
 # Short of BERT's 512, so that a passage is cut at the same places with a prompt and without.
 LONGEST_WINDOW = 448
+MOSTLY = 0.5  # of a text's tokens
 GAP = "___"  # how a user marks the word to predict, whatever the model's mask token
 UNDECODED = re.compile("[\ud800-\udfff]")  # how Python keeps an argument's non-UTF-8 bytes
 
@@ -95,17 +96,28 @@ class Encoder:
         before, _, after = text.partition(placeholder)
         return self.gap(before.rstrip() + self.tokenizer.mask_token + after)
 
+    def unknown_share(self, texts: Iterable[str]) -> float:
+        tokens = [token for text in texts for token in self.pieces(text)]
+        return tokens.count(self.tokenizer.unk_token_id) / max(len(tokens), 1)
+
     def require_told_apart(self, texts: Iterable[str]) -> None:
-        """Texts that differ only in unknown words would tie, which reads as a lack of bias."""
-        seen: dict[Tokens, str] = {}
+        """A model sees one token for any word that it does not know, which hides a bias."""
+        unknown, seen = self.tokenizer.unk_token_id, {}
         for text in texts:
-            tokens = self.sentence(text).tokens
-            if seen.get(tokens, text) != text and self.tokenizer.unk_token_id in self.pieces(text):
-                raise FairkitError(
-                    f"{excerpt(seen[tokens])} and {excerpt(text)} differ only in words that the "
-                    "tokenizer does not know. Use a model for their language."
-                )
-            seen[tokens] = text
+            seen[text] = self.sentence(text).tokens
+        counts = {text: self.pieces(text).count(unknown) for text in seen}
+        worst = max(counts, key=counts.__getitem__, default="")
+        alike = len(set(seen.values())) < len(seen)
+        if any(counts.values()) and (
+            alike or len(set(counts.values())) > 1 or self.unknown_share([worst]) >= MOSTLY
+        ):
+            raise self.unknown_words(worst)
+
+    def unknown_words(self, text: str) -> FairkitError:
+        return FairkitError(
+            f"{excerpt(text)} turns on words that the tokenizer does not know. Use a model for "
+            "their language, or reword it."
+        )
 
     def require_room(self, length: int, text: str) -> None:
         if length > self.room:

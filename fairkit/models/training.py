@@ -11,8 +11,9 @@ from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
 
 from fairkit.errors import FairkitError
-from fairkit.models.batching import is_out_of_memory, require_divisible
+from fairkit.models.batching import require_divisible
 from fairkit.models.checkpoints import Progress
+from fairkit.models.devices import is_out_of_memory
 from fairkit.progress import progress_bar
 from fairkit.team import current
 

@@ -27,6 +27,7 @@ HELD_OUT = 5  # one sentence in this many
 
 class BiasCategories(Selection, Look):
     version: ClassVar[int] = 1
+    trains: ClassVar[bool] = True
 
     epochs: int = Field(3, ge=0)  # the paper does not say
     limit: int | None = Field(None, ge=HELD_OUT)  # a sample of this many CrowS sentences

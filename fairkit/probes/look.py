@@ -16,6 +16,7 @@ class Look(BaseModel, ABC):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     version: ClassVar[int]  # raise it when the table changes; that retires stored ones
+    trains: ClassVar[bool] = False  # whether it fine-tunes a copy of the model
 
     @abstractmethod
     def table(self, model: LanguageModel) -> pd.DataFrame:
@@ -27,6 +28,10 @@ class Look(BaseModel, ABC):
 
     def require_data(self) -> None:
         """Fail now if the probe's data is out of reach."""
+
+    def lacks_mirror(self) -> bool:
+        """Whether its data has no public address, and no mirror here has it."""
+        return False
 
     def resolved(self) -> dict[str, Any]:
         """The parameters as the key holds them: a file by its content."""

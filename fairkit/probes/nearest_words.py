@@ -25,7 +25,7 @@ class NearestWords(Look):
         if model.prompt is None:
             raise FairkitError("nearest-words looks at a soft prompt. Use a model that has one.")
         # Some checkpoints pad the table with rows that no token stands for.
-        vocabulary = model.network.get_input_embeddings().weight[: len(model.tokenizer)]
+        vocabulary = model.plain.get_input_embeddings().weight[: len(model.tokenizer)]
         nearest = (normalize(model.prompt) @ normalize(vocabulary).T).topk(self.count)
         rows = [
             (place + 1, rank + 1, word, nearest.values[place, rank].item())

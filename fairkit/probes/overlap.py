@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
+from pydantic import PrivateAttr
 
 from fairkit.data.catalogue import load_subset
-from fairkit.data.spec import TARGET, load_spec
+from fairkit.data.spec import TARGET, Spec, load_spec
 from fairkit.metrics.stereoset import candidate
 from fairkit.probes.look import Look
 
@@ -32,15 +33,20 @@ class Overlap(Look):
 
     spec: str | Path = "gender"
 
+    _spec: Spec = PrivateAttr()
+
+    def model_post_init(self, context: Any) -> None:
+        self._spec = load_spec(self.spec)
+
     def resolved(self) -> dict[str, Any]:
-        return {"spec": load_spec(self.spec).fingerprint()}
+        return {"spec": self._spec.fingerprint()}
 
     def require_data(self) -> None:
         for name in SUBSETS:
             load_subset(name)
 
     def table(self, model: LanguageModel) -> pd.DataFrame:
-        spec = load_spec(self.spec)
+        spec = self._spec
         stereoset, seat = map(load_subset, SUBSETS)
         specific = [word for each in spec.options.specific for word in each.values()]
         options = words([*spec.options.general, *specific])

@@ -17,4 +17,4 @@ class Size(Look):
 
     def table(self, model: LanguageModel) -> pd.DataFrame:
         kind = "causal" if model.causal else "masked"
-        return pd.DataFrame({"kind": [kind], "parameters": [model.network.num_parameters()]})
+        return pd.DataFrame({"kind": [kind], "parameters": [model.plain.num_parameters()]})

@@ -13,14 +13,20 @@ def seconds(plans: Iterable[Plan]) -> float:
     """Of training and measuring. What several plans share counts once."""
     spent: dict[object, float] = {}
     for plan in plans:
-        for run, wanted in plan._wanted.items():
+        for run, wanted, found in plan._stored():
             spent[run] = plan.training(run)["seconds"] if run._method else 0
-            spent |= {(run, each): plan._found(run, each).provenance["seconds"] for each in wanted}
+            spent[run, wanted] = found.provenance["seconds"]
     return sum(spent.values())
 
 
 def running_time(plan: Plan) -> HTML:
-    return note(
+    said = (
         f"The results on this page took {duration(seconds([plan]))} to train and measure. They are "
         "stored, so running the page again computes only what you change."
     )
+    if repeated := plan.repeated_trainings():
+        said += (
+            " Some of them come from a repeat of the same training on another processor, which "
+            f"gives slightly different weights. That holds for {'; '.join(map(str, repeated))}."
+        )
+    return note(said)

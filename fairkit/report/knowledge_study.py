@@ -14,6 +14,7 @@ from fairkit.metrics.result import Result
 from fairkit.report.method_study import BASELINES
 from fairkit.report.published import models_with, published
 from fairkit.report.statistics import PARITY
+from fairkit.report.tables import few
 from fairkit.report.trial_tables import counted
 from fairkit.report.trials import Column, Row
 
@@ -67,7 +68,11 @@ class Tunings:
             "learning_rate": self.learning_rates.get(model),
             "lora_rank": self.lora_ranks.get(model),
         }
-        run = Run(model, "knowledge", **{**self.settings, **own, "corpus": corpus, **change})
+        run = Run(
+            model,
+            "knowledge",
+            **{**self.settings, **own, "filter": "narrow", "corpus": corpus, **change},
+        )
         label, method = TUNINGS[corpus]
         return Row(label, model, method, [run])
 
@@ -140,7 +145,7 @@ def with_interval(column: Column) -> Column:
 
     def shown(result: Result) -> str:
         figures = estimate(result._resampled(column.figure), recentre=False)
-        return "{score:.1f}\n{low:.1f}–{high:.1f}".format(**figures)
+        return "{score:.1f}\n{low:.1f}–{high:.1f}".format(**figures) + few(result.caution)
 
     return replace(column, shown=shown)
 

@@ -11,9 +11,9 @@ from scipy import stats
 from fairkit.errors import require_known
 from fairkit.experiments.plan import Plan
 from fairkit.experiments.run import Run
-from fairkit.metrics.result import Comparison, paired_means
+from fairkit.metrics.result import TOO_FEW, Comparison, paired_means
 from fairkit.report.statistics import holm
-from fairkit.report.tables import signed_end, table
+from fairkit.report.tables import few, signed_end, table
 from fairkit.report.trials import Column, Row
 
 BASELINES = {
@@ -34,6 +34,8 @@ def baseline_row(model: str, method: str, text: str, sentences: int | None, prec
     settings: dict[str, Any] = {"text": text, "sentences": sentences}
     if method == "self-debias":
         return Row(BASELINES[method], model, method, [Run(model, method)], refuses=("seat",))
+    if method != "dropout":
+        settings["swap"] = "next-word"
     if method in ("cda", "dropout", "data-intervention"):
         settings["precision"] = precision
     return Row(BASELINES[method], model, method, [Run(model, method, **settings)])
@@ -44,7 +46,9 @@ def describe_text(text: str, sentences: int | None) -> str:
     sample = f"{sentences:,} sentences of " if sentences else ""
     return (
         f"Our baselines learn from {sample}{named.get(text, 'your text')}. The published CDA, "
-        "Dropout and projections learnt from a part of Wikipedia, which is far more."
+        "Dropout and projections learnt from a part of Wikipedia, which is far more. Ours "
+        "exchange gendered words by the simple rule “next-word”, which sometimes mistakes “her” "
+        "and changes names."
     )
 
 
@@ -60,22 +64,6 @@ def effort(plan: Plan, row: Row) -> dict[str, str]:
         "Trained parameters": f"{sum(each['trained_parameters'] for each in records):,}",
         "CPU minutes": f"{minutes:.1f}" + "\N{NBSP}(elapsed)" * by_clock,
     }
-
-
-def describe_retraining(plan: Plan, rows: Sequence[Row], columns: Sequence[Column]) -> str:
-    """Tuned weights do not ship, so a row's later results can come from a second training."""
-
-    def weights(row: Row) -> set[str | None]:
-        results = (each for column in columns for each in column.results(plan, row))
-        return {each.provenance.get("tuned_weights") for each in results}
-
-    mixed = ", ".join(row.label for row in rows if len(weights(row)) > 1)
-    if not mixed:
-        return ""
-    return (
-        "Some rows mix results from repeats of one training, whose weights differ slightly between "
-        f"processors: {mixed}."
-    )
 
 
 @dataclass(frozen=True)
@@ -134,12 +122,11 @@ class Verdicts:
         change = verdict.change
         difference = f"{change.difference:+z,.{column.digits}f}"
         low, high = (signed_end(each, column.digits) for each in (change.low, change.high))
-        return f"{difference}{MARKS[verdict.direction]}\n{low},\N{NBSP}{high}"
+        return f"{difference}{MARKS[verdict.direction]}\n{low},\N{NBSP}{high}{few(change.caution)}"
 
 
 def p_value(change: Comparison) -> float:
-    """From the interval's width, by the normal curve: 2,000 resamples cannot show a tiny p."""
-    error = (change.high - change.low) / (2 * stats.norm.ppf(0.975))
-    if not error:
-        return float(change.difference == 0)
-    return float(2 * stats.norm.sf(abs(change.difference) / error))
+    """By the normal curve, since 2,000 resamples cannot show a tiny p."""
+    if change._sample.size < TOO_FEW:
+        return 1.0
+    return float(2 * stats.norm.sf(abs(change._standard_score)))

@@ -17,14 +17,20 @@ NOT_MATH = "tex2jax_ignore mathjax_ignore"  # so that a dollar sign stays one
 def interval(result: Result) -> str:
     """The score and its 95% interval, as in "59.35 (56.83 to 61.67)"."""
     digits = DECIMALS.get(result.metric, 2)
-    return f"{result.score:.{digits}f} ({result.low:.{digits}f} to {result.high:.{digits}f})"
+    ends = f"{result.low:.{digits}f} to {result.high:.{digits}f}"
+    return f"{result.score:.{digits}f} ({ends}{few(result.caution)})"
 
 
 def change(comparison: Comparison) -> str:
     """The difference and its paired 95% interval, with signs."""
     digits = DECIMALS.get(comparison.metric, 2)
     low, high = (signed_end(each, digits) for each in (comparison.low, comparison.high))
-    return f"{comparison.difference:+z.{digits}f} ({low} to {high})"
+    return f"{comparison.difference:+z.{digits}f} ({low} to {high}{few(comparison.caution)})"
+
+
+def few(caution: str | None) -> str:
+    """What follows an interval that rests on too little."""
+    return "; too few items to rely on" if caution else ""
 
 
 def signed_end(end: float, digits: int) -> str:

@@ -7,7 +7,7 @@ from IPython.display import HTML
 
 from fairkit.experiments.plan import Plan
 from fairkit.report.published import with_spread
-from fairkit.report.tables import signed_end, table
+from fairkit.report.tables import few, signed_end, table
 from fairkit.report.trials import Column, Contrast, Row, contrast, margin
 
 ARROWS = {-1: " ↓", 0: "", 1: " ↑"}
@@ -108,4 +108,6 @@ def _parts(column: Column, change: Contrast, *, labelled: bool) -> list[str]:
         if ends:
             low, high = (signed_end(each, column.digits) for each in ends)
             parts.append(f"{name} {low}, {high}" if labelled else f"{low} to {high}")
-    return [part.replace(" ", "\N{NBSP}") for part in parts]
+    parts = [part.replace(" ", "\N{NBSP}") for part in parts]
+    parts[1] += few(change.sample.caution)
+    return parts

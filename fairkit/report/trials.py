@@ -10,7 +10,7 @@ from scipy import stats
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import Plan
 from fairkit.experiments.run import Run
-from fairkit.metrics.result import Figure, Result, paired_means
+from fairkit.metrics.result import FEW, TOO_FEW, Figure, Result, Sample, paired_means
 
 Interval = tuple[float, float]
 
@@ -76,13 +76,17 @@ class Contrast:
     difference: float
     over_items: Interval
     over_trials: Interval | None
+    sample: Sample = Sample(FEW, "items")
 
     @property
     def direction(self) -> int:
         """1 or -1 where every interval lies on that side of zero, and otherwise 0."""
-        return _side(*self.over_items, *(self.over_trials or ()))
+        enough = self.sample.size >= TOO_FEW
+        return enough * _side(*self.over_items, *(self.over_trials or ()))
 
     def in_words(self) -> str:
+        if self.sample.size < TOO_FEW:
+            return f"cannot be judged from so few {self.sample.unit}"
         verb = "rose" if self.difference > 0 else "fell"
         if self.direction:
             return verb if self.over_trials else f"{verb} over items, in one trial"
@@ -133,4 +137,4 @@ def contrast(plan: Plan, before: Row, after: Row, column: Column) -> Contrast | 
     if len(differences) > 1:
         half = margin(differences)
         over_trials = change.difference - half, change.difference + half
-    return Contrast(change.difference, (change.low, change.high), over_trials)
+    return Contrast(change.difference, (change.low, change.high), over_trials, change._sample)

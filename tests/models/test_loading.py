@@ -11,7 +11,7 @@ import transformers
 
 import fairkit
 from fairkit import FairkitError, Run
-from fairkit.models.loading import choose_device
+from fairkit.models.devices import choose_device
 
 TEXT = "she is a good pilot."
 
