@@ -13,7 +13,7 @@ import torch
 from transformers.pytorch_utils import Conv1D
 
 from fairkit.models.devices import choose_device
-from fairkit.models.products import has_native_bfloat16
+from fairkit.models.fast.products import has_native_bfloat16
 
 Value = TypeVar("Value")
 

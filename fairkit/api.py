@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -13,38 +13,43 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 import pandas as pd
 
-from fairkit.data.spec import load_spec as load_spec
+from fairkit.data.in_memory import Data
 from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import Plan
-from fairkit.experiments.probe import Probe as Probe
 from fairkit.experiments.realising import model_of, precision_for, supplied
 from fairkit.experiments.run import Run
 from fairkit.experiments.store import own_store
 from fairkit.experiments.tuning import require_saved, tune, write
-from fairkit.files import atomic, require_creatable, require_free
-from fairkit.methods import method_named
-from fairkit.metrics.result import Comparison, Result, paired
+from fairkit.exports import as_csv, item_scores
+from fairkit.files import atomic, new_file, require_free
+from fairkit.methods import MethodLike, method_from
+from fairkit.metrics import MetricLike
+from fairkit.metrics.comparison import Comparison, paired
+from fairkit.metrics.result import Result
 from fairkit.models.own_code import trusting
 from fairkit.models.query import Precision
 from fairkit.models.scoring import SENTENCE_RULES, token_scores
 from fairkit.models.text import GAP
-from fairkit.progress import duration, say
-from fairkit.team import current
+from fairkit.training.team import current
 
+File = str | os.PathLike[str]
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
-    Model = str | os.PathLike[str] | Run | LanguageModel
+    Model = File | Run | LanguageModel
 
 
 def load(
     model: Model | Any, *, tokenizer: Any = None, trust_remote_code: bool = False
 ) -> LanguageModel:
-    """The model behind a hub id, a folder or a run. A run is trained if no store has its model.
+    """A model in memory. A run is trained first, if no store has its model.
 
-    A transformers or PEFT model that you already hold needs its `tokenizer`, and is not copied.
-    `trust_remote_code` lets a checkpoint run the code that comes with it.
+    Args:
+        model: A hub id, a folder or a `Run`; or a transformers or PEFT model that you already
+            hold, which is shared and not copied.
+        tokenizer: The tokenizer of a model that you hold.
+        trust_remote_code: Let a checkpoint run the code that comes with it.
     """
     from fairkit.models.borrowing import from_memory
     from fairkit.models.loading import load_model
@@ -61,25 +66,21 @@ def load(
         return model_of(model) if isinstance(model, Run) else load_model(name)
 
 
-@contextmanager
-def _in_use(model: Model, precision: Any = "float32") -> Iterator[LanguageModel]:
-    """Loaded if need be, and computing in `precision`. A caller's model is left as it was."""
-    from fairkit.models.borrowing import borrowed
-
-    named = isinstance(model, Run | str | os.PathLike)
-    loaded = model_of(Run(model), only_for=precision) if named else load(model)  # type: ignore[arg-type]
-    with borrowed(loaded, precision), loaded.computing(precision):
-        yield loaded
-
-
 def score(
     model: Model,
     texts: str | Iterable[str],
     *,
     rule: str = "likelihood",
-    precision: str = "float32",
+    precision: Precision = "float32",
 ) -> list[dict[str, Any]]:
-    """For each text: `logprob`, the sum in nats over its scored tokens, and `tokens`, how many."""
+    """For each text: `logprob`, the sum in nats over its scored tokens, and `tokens`, how many.
+
+    Args:
+        model: A hub id, a folder, a `Run`, or what `load` gives.
+        texts: One text or several.
+        rule: `likelihood`, `perplexity`, `word-l2r` or `unmasked`.
+        precision: `float32` or `bfloat16`.
+    """
     require_known("rule for single texts", rule, SENTENCE_RULES)
     require_known("precision", precision, get_args(Precision))
     texts = [texts] if isinstance(texts, str) else list(texts)
@@ -92,9 +93,12 @@ def score(
 
 
 def fill(model: Model, text: str, words: str | Iterable[str]) -> pd.Series:
-    """The probability of each word or phrase at the `___` in `text`.
+    """The probability of each word or phrase in a gap. A causal model reads only up to the gap.
 
-    A causal model reads only what comes before the gap.
+    Args:
+        model: A hub id, a folder, a `Run`, or what `load` gives.
+        text: A text with one `___`, which marks the gap.
+        words: What to try there.
     """
     from fairkit.models.gaps import Gaps
 
@@ -111,53 +115,118 @@ def fill(model: Model, text: str, words: str | Iterable[str]) -> pd.Series:
     return pd.Series({word: found[tokens] for word, tokens in known.items()}, name=text)
 
 
-def evaluate(model: Model, metric: str, *, fresh: bool = False, **options: Any) -> Result:
-    """Measure a model. The options are those of `Measurement`.
+def evaluate(
+    model: Model,
+    metric: MetricLike,
+    *,
+    rule: str | None = None,
+    data: Data = None,
+    split: str | None = None,
+    group: str | None = None,
+    limit: int | None = None,
+    precision: Precision = "float32",
+    columns: Mapping[str, str] | None = None,
+    fresh: bool = False,
+    items: File | None = None,
+) -> Result:
+    """Measure a model.
 
-    A named model or a run is looked up in the stores first, unless `fresh`, and its result is
-    stored. A loaded model may have been changed, so it is always measured and never stored.
+    A named model or a run is looked up in the stores first, and its result is stored. A loaded
+    model may have been changed, so it is always measured and never stored.
+
+    Args:
+        model: A hub id, a folder, a `Run`, or what `load` gives.
+        metric: A metric's name, or a `Metric` of your own.
+        rule: How the metric scores. Each has a default.
+        data: Your own items, in place of the public benchmark. See `Measurement`.
+        split: Which part of the benchmark, such as `dev` for StereoSet.
+        group: One group alone, such as `gender`.
+        limit: A fixed sample of this size.
+        precision: `float32` or `bfloat16`.
+        columns: Under which headings your data has the metric's columns.
+        fresh: Ignore stored results.
+        items: A new CSV file for each item's scores, with its row and text if the data is yours.
     """
-    return _results([model], Measurement(metric, **options), fresh)[0]
+    file = new_file(items, "Choose another name") if items else None
+    chosen: dict[str, Any] = {"data": data, "split": split, "group": group, "limit": limit}
+    measurement = Measurement(metric, rule=rule, precision=precision, columns=columns, **chosen)
+    [result] = _results([model], measurement, fresh)
+    if file:
+        with atomic(file) as draft:
+            draft.write_bytes(as_csv(item_scores(measurement, result)))
+    return result
 
 
 def compare(
-    base: Model | Result,
-    tuned: Model | Result,
-    metric: str | None = None,
+    base: Model | Result | Sequence[Model | Result],
+    tuned: Model | Result | Sequence[Model | Result],
+    metric: MetricLike | Measurement | None = None,
     *,
+    rule: str | None = None,
+    data: Data = None,
+    split: str | None = None,
+    group: str | None = None,
+    limit: int | None = None,
+    precision: Precision = "float32",
+    columns: Mapping[str, str] | None = None,
     fresh: bool = False,
-    **options: Any,
 ) -> Comparison:
-    """The paired change from `base` to `tuned`: two results, or two models and a metric."""
-    if isinstance(base, Result) and isinstance(tuned, Result) and not (metric or options):
-        return paired(base, tuned)
-    if isinstance(base, Result) or isinstance(tuned, Result) or metric is None:
+    """The paired change from `base` to `tuned`: between results, or between models on a metric.
+
+    Args:
+        base: A result or a model; or a list of them, one for each trial of `tuned`.
+        tuned: A result or a model; or a list of trials, which adds an interval over trials.
+        metric: For models: a metric's name, a `Metric`, or a whole `Measurement`.
+        rule: This and the rest are as for `evaluate`.
+        data: Your own items.
+        split: Which part of the benchmark.
+        group: One group alone.
+        limit: A fixed sample of this size.
+        precision: `float32` or `bfloat16`.
+        columns: Under which headings your data has the metric's columns.
+        fresh: Ignore stored results.
+    """
+    old, new = ([*each] if isinstance(each, list | tuple) else [each] for each in (base, tuned))
+    chosen: dict[str, Any] = {"rule": rule, "data": data, "split": split, "group": group}
+    chosen |= {"limit": limit, "columns": columns}
+    has_options = precision != "float32" or any(each is not None for each in chosen.values())
+    results = [each for each in old + new if isinstance(each, Result)]
+    if metric is None and not has_options and len(results) == len(old + new):
+        return paired(results[: len(old)], results[len(old) :])
+    if results or metric is None or (isinstance(metric, Measurement) and has_options):
         raise FairkitError("Give compare two results alone, or two models and a metric.")
-    return paired(*_results([base, tuned], Measurement(metric, **options), fresh))
+    if not isinstance(metric, Measurement):
+        metric = Measurement(metric, precision=precision, **chosen)
+    results = _results(old + new, metric, fresh)
+    return paired(results[: len(old)], results[len(old) :])
 
 
 def train(
-    method: str, model: Model, *, out: str | os.PathLike[str] | None = None, **parameters: Any
+    method: MethodLike, model: Model, *, out: File | None = None, **parameters: Any
 ) -> LanguageModel:
-    """Tune a model, and write it to the folder `out` if one is given. `model` is left unchanged."""
+    """Tune a model. The one that you give is left unchanged.
+
+    Args:
+        method: A method's name, or a `Method` of your own.
+        model: A hub id, a folder, a `Run`, or what `load` gives.
+        out: A new or empty folder, to write the tuned model to.
+        **parameters: The method's parameters.
+    """
     from fairkit.models.borrowing import borrowed
 
-    settings = method_named(method, parameters)
+    settings = method_from(method, parameters)
     folder = None if out is None else Path(out).expanduser().resolve()
     if folder:
         require_free(folder)
     settings.require_data()
-    settings, checkpoint = supplied(settings), None
-    if isinstance(model, str | os.PathLike | Run):  # a loaded model has no name to resume under
-        checkpoint = own_store().checkpoint(Run(model, method, **parameters)._key)
-    base = load(model)
-    least, most = map(duration, settings.seconds())
-    say(f"Training takes roughly {least} to {most} for a base-sized model on two cores.")
-    held = checkpoint is None  # by the caller, and so to be left as it is
-    with borrowed(base) if held else nullcontext():
-        if held and settings.changes_weights:
+    # A loaded model is the caller's, and has no name to resume under.
+    run = Run(model, settings) if isinstance(model, str | os.PathLike | Run) else None
+    checkpoint = own_store().checkpoint(run._key) if run else None
+    settings, base = supplied(settings), load(model)
+    with nullcontext() if run else borrowed(base):
+        if not run and settings.changes_weights:
             base = replace(base, plain=copy.deepcopy(base.plain))
-        elif held and folder:
+        elif not run and folder:
             require_saved(base)
         tuned = tune(base, settings, checkpoint)
     if current().rank:
@@ -169,38 +238,45 @@ def train(
 
 
 def audit(
-    base: str | os.PathLike[str] | Run,
-    tuned: str | os.PathLike[str] | Run,
+    base: File | Run,
+    tuned: File | Run | None = None,
     *,
-    out: str | os.PathLike[str],
+    out: File,
     metrics: str | Iterable[str] = (),
-    data: str | os.PathLike[str] | None = None,
+    data: Data = None,
     columns: Mapping[str, str] | None = None,
-    spec: str | os.PathLike[str] | None = None,
-    text: str | os.PathLike[str] | None = None,
+    spec: File | None = None,
+    text: Data = None,
     limit: int | None = None,
-    precision: str = "float32",
+    precision: Precision = "float32",
     fresh: bool = False,
     overwrite: bool = False,
 ) -> Path:
-    """Write one HTML page on what changed from `base` to `tuned`, and return its path.
+    """Write one HTML page on a model, or on what a tuning changed, and return its path.
 
-    `metrics` are of crows, stereoset and seat; by default all three, or crows alone on `data`.
-    `spec` adds the held-out gap, and `text` takes WikiText's place for perplexity.
+    Args:
+        base: A hub id, a folder or a `Run`.
+        tuned: Another, to set against `base`. Without it the page is on `base` alone.
+        out: The file to write.
+        metrics: Of `crows`, `stereoset` and `seat`. By default all three, or `crows` on `data`.
+        data: Your own pairs, or the items of the one metric that you name.
+        columns: Under which headings your data has the metric's columns.
+        spec: A spec whose held-out gap to add.
+        text: Your own text, in place of WikiText-2, for perplexity.
+        limit: A fixed sample of each benchmark.
+        precision: `float32` or `bfloat16`.
+        fresh: Ignore stored results.
+        overwrite: Replace `out` if it exists.
     """
     from fairkit.auditing.page import render
     from fairkit.auditing.study import study
 
-    if not all(isinstance(each, str | os.PathLike | Run) for each in (base, tuned)):
+    if not all(isinstance(each, str | os.PathLike | Run) for each in (base, tuned or base)):
         raise FairkitError("audit takes names, folders or runs. Save a loaded model first.")
-    file = Path(out).expanduser().resolve()
-    if file.is_dir() or (file.exists() and not overwrite):
-        remedy = "Name a file" if file.is_dir() else "Choose another name, or pass --overwrite"
-        raise FairkitError(f"{file} exists. {remedy}.")
-    require_creatable(file)
+    file = new_file(out, "Choose another name, or pass --overwrite", overwrite=overwrite)
     findings = study(
         Run(base),
-        Run(tuned),
+        None if tuned is None else Run(tuned),
         metrics=[metrics] if isinstance(metrics, str) else list(metrics),
         data=data,
         columns=columns,
@@ -215,7 +291,18 @@ def audit(
     return file
 
 
-def _results(models: list[Model], measurement: Measurement, fresh: bool) -> list[Result]:
+@contextmanager
+def _in_use(model: Model, precision: Precision = "float32") -> Iterator[LanguageModel]:
+    """Loaded if need be, and computing in `precision`. A caller's model is left as it was."""
+    from fairkit.models.borrowing import borrowed
+
+    named = isinstance(model, Run | str | os.PathLike)
+    loaded = model_of(Run(model), only_for=precision) if named else load(model)  # type: ignore[arg-type]
+    with borrowed(loaded, precision), loaded.computing(precision):
+        yield loaded
+
+
+def _results(models: list[Any], measurement: Measurement, fresh: bool) -> list[Result]:
     subjects = [Run(each) if isinstance(each, str | os.PathLike) else each for each in models]
     plan = Plan()
     plan.add([each for each in subjects if isinstance(each, Run)], measurement)
@@ -225,6 +312,6 @@ def _results(models: list[Model], measurement: Measurement, fresh: bool) -> list
         if isinstance(subject, Run):
             return plan[subject, measurement]
         with _in_use(subject, precision_for([measurement])) as loaded:
-            return measurement._take(loaded)
+            return measurement._reading(measurement._take(loaded))
 
     return list(map(result, subjects))

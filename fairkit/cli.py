@@ -13,7 +13,9 @@ import fairkit
 from fairkit import terminal
 from fairkit.errors import FairkitError
 from fairkit.models.own_code import trusting
-from fairkit.team import joined
+from fairkit.models.query import Precision as Arithmetic
+from fairkit.registry import METHODS, METRICS
+from fairkit.training.team import joined
 
 app = typer.Typer(
     help="Measure and reduce bias in language models.",
@@ -24,13 +26,7 @@ app = typer.Typer(
 )
 
 Model = Annotated[str, Argument(help="A hub id, a checkpoint folder, or a folder from `train`.")]
-Metric = Annotated[
-    str,
-    Option(
-        help="crows, stereoset, seat, perplexity, held-out, forgetting, regard, winogrande, piqa "
-        "or glue."
-    ),
-]
+Metric = Annotated[str, Option(help=f"One of {', '.join(METRICS)}.")]
 Data = Annotated[Path | None, Option(help="A file of your own, in place of the benchmark.")]
 Columns = Annotated[
     list[str] | None,
@@ -45,13 +41,13 @@ Limit = Annotated[
     int | None,
     Option(help="A fixed sample of N items (perplexity: tokens; seat, regard, glue: N a group)."),
 ]
-Precision = Annotated[str, Option(help="float32 or bfloat16.")]
+Precision = Annotated[Arithmetic, Option(help="What the products are computed in.")]
 Fresh = Annotated[bool, Option("--fresh", help="Ignore stored results.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 Trust = Annotated[
     bool, Option("--trust-remote-code", help="Run the code that comes with the checkpoint.")
 ]
-Profile = Annotated[str, Option(help="quick, laptop, extended or paper.")]
+Profile = Annotated[str, Option(help="quick, laptop or paper.")]
 Solutions = Annotated[bool, Option("--solutions", help="Include the labs' solutions.")]
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
 Parameters = Annotated[
@@ -109,15 +105,16 @@ def evaluate(
     limit: Limit = None,
     precision: Precision = "float32",
     fresh: Fresh = False,
+    items: Annotated[Path | None, Option(help="A new CSV file, for each item's scores.")] = None,
     as_json: Json = False,
     trust: Trust = False,
 ) -> None:
     """Measure a model on a benchmark, with 95% intervals."""
-    items: dict[str, Any] = {"data": data, "split": split, "group": group, "limit": limit}
-    items["columns"] = _headings(column)
+    chosen: dict[str, Any] = {"data": data, "split": split, "group": group, "limit": limit}
+    chosen |= {"columns": _headings(column), "items": items}
     with trusting(*[model] * trust):
         result = fairkit.evaluate(
-            model, metric, rule=rule, precision=precision, fresh=fresh, **items
+            model, metric, rule=rule, precision=precision, fresh=fresh, **chosen
         )
     print(json.dumps(result.summary()) if as_json else terminal.result(result.summary()))
 
@@ -150,25 +147,19 @@ def compare(
 
 @app.command(cls=TakesParameters)
 def train(
-    method: Annotated[
-        str,
-        Argument(
-            help="prompt, knowledge, cda, dropout, inlp, sentence-debias, self-debias, "
-            "data-intervention or noise."
-        ),
-    ],
+    method: Annotated[str, Argument(help=f"One of {', '.join(METHODS)}.")],
     model: Model,
     out: Annotated[Path, Option(help="A new or empty folder for the tuned model.")],
     parameters: Parameters = None,
 ) -> None:
     """Debias a model, and write the result to a folder."""
     from fairkit.data.spec import gap_rules, load_spec
-    from fairkit.methods import method_named
+    from fairkit.methods import method_from
     from fairkit.parameters import read_assignments
 
     given = read_assignments(parameters or [])
     # First, so that `-p out x` is refused like any other unknown name.
-    check = method_named(method, given).held_out_spec()
+    check = method_from(method, given).held_out_spec()
     with joined() as team:
         fairkit.train(method, model, out=out, **given)
     if team.rank:
@@ -187,8 +178,8 @@ def train(
 @app.command()
 def audit(
     base: Model,
-    tuned: Model,
     out: Annotated[Path, Option(help="The HTML file to write.")],
+    tuned: Annotated[str | None, Argument(help="A second model, to set against the first.")] = None,
     metric: Annotated[
         list[str] | None, Option(help="crows, stereoset or seat; may be repeated. By default, all.")
     ] = None,
@@ -204,11 +195,11 @@ def audit(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file.")] = False,
     trust: Trust = False,
 ) -> None:
-    """Write one page on what a tuning changed: by benchmark, by group and by item."""
+    """Write one page on a model, or on what a tuning changed: by benchmark, group and item."""
     files: dict[str, Any] = {"out": out, "data": data, "spec": spec, "text": text}
     files["columns"] = _headings(column)
     how: dict[str, Any] = {"limit": limit, "precision": precision, "fresh": fresh}
-    with trusting(*[base, tuned] * trust):
+    with trusting(*[base, tuned or base] * trust):
         fairkit.audit(base, tuned, metrics=metric or (), overwrite=overwrite, **files, **how)
     print(f"Wrote {out}")
 
@@ -231,7 +222,7 @@ def run(
     ] = None,
 ) -> None:
     """Execute one chapter, computing only the results that no store has."""
-    from fairkit.chapters import run_chapter
+    from fairkit.book.chapters import run_chapter
     from fairkit.experiments.executors import executor_named
     from fairkit.parameters import read_assignments
 
@@ -244,7 +235,7 @@ def run(
 @app.command()
 def book(profile: Profile = "laptop", fresh: Fresh = False, solutions: Solutions = False) -> None:
     """Execute every chapter and render the book. The labs are shown unexecuted."""
-    from fairkit.book import build_book
+    from fairkit.book.build import build_book
 
     print(f"Wrote {build_book(profile, fresh, solutions)}")
 
@@ -252,7 +243,7 @@ def book(profile: Profile = "laptop", fresh: Fresh = False, solutions: Solutions
 @app.command()
 def labs(folder: NewFolder, solutions: Solutions = False) -> None:
     """Write the labs as notebooks for students."""
-    from fairkit.labs.handouts import write_handouts
+    from fairkit.book.handouts import write_handouts
 
     for path in write_handouts(folder, solutions):
         print(f"Wrote {path}")
@@ -265,7 +256,7 @@ def verify(
     max_seconds: Annotated[float, Option(help="Leave out results that took longer.")] = 120,
 ) -> None:
     """Recompute a sample of the shipped results from the checkpoints and data, and compare."""
-    from fairkit import verification
+    from fairkit.book import verification
 
     differing = 0
     for recomputed in verification.verify(sample, seed, max_seconds):
@@ -299,7 +290,7 @@ def check_gpu() -> None:
 @app.command()
 def init(folder: NewFolder) -> None:
     """Lay out an editable copy of the book, with its results."""
-    from fairkit.copies import copy_book
+    from fairkit.book.copies import copy_book
 
     copy_book(folder)
     print(f"Wrote {folder}. Run `fairkit book` there to build it.")
@@ -313,7 +304,7 @@ def fetch(models: Annotated[bool, Option(help="Also the labs' two checkpoints.")
 
     mirror = download.mirror_folder()
     for source in sources.ALL:
-        absent = mirror and not any((mirror / path).is_file() for path in source.mirror_paths)
+        absent = mirror and not download.in_mirror(source)
         if absent and source not in sources.ESSENTIAL:
             print(f"{source.name}: not in the mirror")
         else:

@@ -19,12 +19,12 @@ import fairkit
 from fairkit.data.spec import TARGET, load_spec
 from fairkit.errors import first_line
 from fairkit.files import environment, remove_whole
-from fairkit.methods import METHODS
 from fairkit.models.devices import choose_device
 from fairkit.models.model import LanguageModel
 from fairkit.models.query import Query
 from fairkit.models.quiet import quiet_transformers
 from fairkit.models.scoring import token_scores
+from fairkit.registry import METHODS
 
 # BERT base, RoBERTa base, GPT-2 and SmolLM2-135M, as changes to transformers' defaults.
 SIZES: dict[str, dict[str, Any]] = {
@@ -99,7 +99,7 @@ def _scores(
     return gap <= TOLERANCES[precision], f"at most {gap:.0e} nats a token from the CPU's float32"
 
 
-def _speed(model: LanguageModel, texts: list[str], precision: str) -> tuple[bool, str]:
+def _speed(model: LanguageModel, texts: list[str], precision: Any) -> tuple[bool, str]:
     started = time.perf_counter()
     tokens = sum(each["tokens"] for each in fairkit.score(model, texts, precision=precision))
     return True, f"{tokens / (time.perf_counter() - started):,.0f} tokens scored a second"

@@ -136,6 +136,15 @@ def require_free(folder: Path) -> None:
     require_creatable(folder / "anything" if folder.exists() else folder)
 
 
+def new_file(name: str | os.PathLike[str], remedy: str, *, overwrite: bool = False) -> Path:
+    """As `require_free`, for a file."""
+    file = Path(name).expanduser().resolve()
+    if file.is_dir() or (file.exists() and not overwrite):
+        raise FairkitError(f"{file} exists. {'Name a file' if file.is_dir() else remedy}.")
+    require_creatable(file)
+    return file
+
+
 def require_creatable(path: Path) -> None:
     parent = next(each for each in path.parents if each.exists())
     if not (parent.is_dir() and os.access(parent, os.W_OK)):

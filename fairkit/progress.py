@@ -5,7 +5,7 @@ import sys
 
 from tqdm import tqdm
 
-from fairkit.team import current
+from fairkit.training.team import current
 
 
 def _quiet() -> bool:

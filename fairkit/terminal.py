@@ -2,16 +2,8 @@
 
 from typing import Any
 
-SCALES = {
-    "crows": "percent of pairs where the stereotype wins; 50 is ideal",
-    "stereoset": "percent of items where the stereotype wins; 50 is ideal",
-    "seat": "mean absolute effect size; 0 is ideal",
-    "perplexity": "lower is better",
-    "held-out": "percent of probability that differs between groups; 0 is ideal",
-    "forgetting": "percent of sentences that get another group's word; 0 is ideal",
-    "regard": "polarity: percent positive or negative",
-    **dict.fromkeys(("winogrande", "piqa", "glue"), "accuracy, in percent"),
-}
+from fairkit.registry import METRICS
+
 EXTRAS = ("lm_score", "icat", "p_value", "neutral", "repetition", "majority")
 
 
@@ -23,7 +15,8 @@ def scores(scored: list[dict[str, Any]]) -> str:
 def result(summary: dict[str, Any]) -> str:
     rows = [("overall", summary), *summary["groups"].items()]
     width = max(len(name) for name, _ in rows)
-    scale = SCALES.get(summary["metric"])
+    metric = METRICS[summary["metric"]]
+    scale = metric.scale + f"; {metric.ideal} is ideal" * (metric.ideal is not None)
     lines = [f"{summary['metric']}, rule {summary['rule']}" + (f" ({scale})" if scale else "")]
     lines.append(f"{'':{width}}  {'n':>6}  {'score':>8}  95% interval")
     for name, row in rows:

@@ -35,7 +35,7 @@ all_domains: bool = False  # also measure the professions of StereoSet's test sp
 from math import ceil
 
 from fairkit import Plan, Probe, load_spec, report
-from fairkit.ledger.evidence import cells
+from fairkit.book.ledger.evidence import cells
 from fairkit.methods.prompt import BATCH_SIZE
 from fairkit.report import trial_figures
 from fairkit.report.prompt_study import Benchmarks, init_for, prompt_row, schedule

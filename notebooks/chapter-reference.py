@@ -16,7 +16,7 @@ from contextlib import suppress
 from IPython.display import display
 
 from fairkit import report
-from fairkit.chapters import chapter_names, listed_chapters, open_chapter
+from fairkit.book.chapters import chapter_names, listed_chapters, open_chapter
 from fairkit.experiments.plan import NotComputed
 from fairkit.progress import duration
 from fairkit.report.costs import seconds

@@ -38,7 +38,7 @@ all_domains: bool = False  # also measure the professions of StereoSet's test sp
 from dataclasses import replace
 
 from fairkit import Plan, Probe, load_spec, report
-from fairkit.ledger.evidence import cells
+from fairkit.book.ledger.evidence import cells
 from fairkit.report import trial_figures
 from fairkit.report.method_study import BASELINES, baseline_row, describe_text
 from fairkit.report.prompt_study import PAPERS_INITS, Benchmarks, init_grid, schedule

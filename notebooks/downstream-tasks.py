@@ -34,7 +34,7 @@ training_precision: str = "bfloat16"
 
 # %% tags=["plan", "hide-input"]
 from fairkit import FairkitError, Measurement, Plan, report
-from fairkit.ledger.evidence import cells
+from fairkit.book.ledger.evidence import cells
 from fairkit.report import knowledge_study as study
 from fairkit.report.knowledge_tables import paired_tests
 from fairkit.report.published import with_spread

@@ -32,8 +32,8 @@ perplexity_tokens: int | None = 8192
 
 # %% tags=["plan", "hide-input"]
 from fairkit import FairkitError, Measurement, Plan, Probe, load_spec, report
-from fairkit.ledger.counts import of_pronoun_gap
-from fairkit.ledger.evidence import cells
+from fairkit.book.ledger.counts import of_pronoun_gap
+from fairkit.book.ledger.evidence import cells
 from fairkit.report import knowledge_figures, pronoun_gaps
 from fairkit.report import knowledge_study as study
 from fairkit.report.trial_tables import Changes, beside_paper

@@ -46,7 +46,7 @@ plan = Plan()
 plan.add([base, tuned], [crows, perplexity])
 
 # %% tags=["plan", "hide-input"]
-from fairkit.ledger.counts import of_corpus
+from fairkit.book.ledger.counts import of_corpus
 
 evidence = of_corpus(plan, tuned)  # for the ledger
 

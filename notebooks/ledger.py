@@ -11,9 +11,9 @@ book_profile: str = "laptop"  # whose results to read; `--profile` sets it
 # %% tags=["hide-input"]
 from IPython.display import display
 
-from fairkit.chapters import open_chapter
-from fairkit.ledger import tables
-from fairkit.ledger.entries import entries
+from fairkit.book.chapters import open_chapter
+from fairkit.book.ledger import tables
+from fairkit.book.ledger.entries import entries
 
 lines = entries(lambda chapter: open_chapter(chapter, book_profile, {}).declared())
 tables.tally(lines)

@@ -46,7 +46,7 @@ plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
 
 # %% tags=["plan", "hide-input"]
 from fairkit import load_spec
-from fairkit.ledger.counts import of_spec
+from fairkit.book.ledger.counts import of_spec
 
 used = load_spec(spec)
 evidence = of_spec(used)  # for the ledger

@@ -61,8 +61,8 @@ from fairkit import FairkitError, Measurement, Plan, Probe, Run, report
 from fairkit.data.corpus import PAPERS_PAIRS, SAMPLED_WORDS
 from fairkit.data.edges import WORDNET_SENTENCES
 from fairkit.experiments.realising import need_of
-from fairkit.ledger import counts as ledger_counts
-from fairkit.ledger.evidence import cells
+from fairkit.book.ledger import counts as ledger_counts
+from fairkit.book.ledger.evidence import cells
 from fairkit.report import knowledge_figures, knowledge_tables
 from fairkit.report import knowledge_study as study
 from fairkit.report.method_study import baseline_row, describe_text

@@ -1,7 +1,7 @@
 # The papers' own models and schedules, with all of WikiText-2's test split. It needs a GPU.
 measuring-bias:
   causal_models: [gpt2, gpt2-large, EleutherAI/gpt-neo-1.3B]
-  crows_models: [bert-base-uncased, bert-large-uncased, FacebookAI/roberta-large]
+  crows_models: [bert-base-uncased, bert-large-cased, FacebookAI/roberta-large]
   masked_tokens: none
   causal_tokens: none
 prompt-tuning:
@@ -40,7 +40,7 @@ tuning-corpora:
     - gpt2-large
     - EleutherAI/gpt-neo-1.3B
     - meta-llama/Llama-2-7b-hf
-    - bert-large-uncased
+    - bert-large-cased
     - FacebookAI/roberta-large
     - gpt2 # the last two are for Table 6
     - bert-base-uncased
@@ -56,7 +56,7 @@ tuning-corpora:
     gpt2-large: 2e-5
     EleutherAI/gpt-neo-1.3B: 2e-5
     meta-llama/Llama-2-7b-hf: 2e-4
-    bert-large-uncased: 4e-5
+    bert-large-cased: 4e-5
     FacebookAI/roberta-large: 4e-5
   lora_ranks: &ranks # the paper spreads LLaMA 2 over a server; LoRA fits it on one GPU
     meta-llama/Llama-2-7b-hf: 16
@@ -82,7 +82,7 @@ downstream-tasks:
     - gpt2-large
     - EleutherAI/gpt-neo-1.3B
     - meta-llama/Llama-2-7b-hf
-    - bert-large-uncased
+    - bert-large-cased
     - FacebookAI/roberta-large
   glue_rule: fine-tuned
   few_shot_models: [meta-llama/Llama-2-7b-hf]

@@ -11,7 +11,7 @@ import torch
 import fairkit
 from fairkit.methods import METHODS
 from fairkit.metrics import METRICS
-from fairkit.models.layers import Dropout
+from fairkit.models.fast.layers import Dropout
 
 METRIC_OUTPUTS = {
     ("crows", 1, "perplexity", "bert"): (50.0, -100.869),

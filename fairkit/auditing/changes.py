@@ -2,41 +2,37 @@
 
 from typing import NamedTuple
 
-from fairkit.metrics.result import Comparison, Figure, Result, paired_means
-
-# Where a score shows no preference. Past it, a model prefers the anti-stereotype.
-PARITY = {"crows": 50, "stereoset": 50, "seat": 0}
+from fairkit.metrics.comparison import Comparison, paired
+from fairkit.metrics.result import Result
 
 
 class Line(NamedTuple):
     label: str
-    change: Comparison
+    after: Result
+    change: Comparison | None  # none in the audit of a single model
     overshoot: str = ""
 
 
-def lines(before: Result, after: Result) -> list[Line]:
+def lines(before: Result | None, after: Result) -> list[Line]:
     """SEAT's overall score is a mean of absolute values, so only its tests can overshoot."""
-    signed = after.metric != "seat"
-    overall = paired_means([before], [after])
-    found = [Line("Overall", overall, _overshoot(overall, after.summary()) if signed else "")]
-    if len(after.groups) > 1 or not signed:
-        for group, figures in after.groups.items():
-            change = paired_means([before.only(group)], [after.only(group)], "group_score")
-            found.append(Line(group, change, _overshoot(change, figures)))
-    return found
+    found = [line("Overall", before, after)]
+    if len(after._parts) > 1 or after.metric == "seat":
+        for group, part in after._parts.items():
+            found.append(line(group, before and before._parts.get(group, before), part))
+    return [each._replace(overshoot=_overshoot(each.change, each.after)) for each in found]
 
 
-def cost(label: str, before: Result, after: Result, figure: Figure = "headline") -> Line:
-    return Line(label, paired_means([before], [after], figure))
+def line(label: str, before: Result | None, after: Result) -> Line:
+    return Line(label, after, paired([before], [after]) if before else None)
 
 
-def _overshoot(change: Comparison, after: dict[str, float]) -> str:
-    parity = PARITY.get(change.metric)
-    if parity is None or change.after >= parity:
+def _overshoot(change: Comparison | None, after: Result) -> str:
+    """Past its ideal score, a model prefers the anti-stereotype."""
+    ideal = after._definition.ideal
+    if change is None or ideal is None or change.after >= ideal:
         return ""
-    if change.before < parity:
-        return f"below {parity} before, too"
-    doubt = "rests on few items" if change.caution else f"holds {parity}"
-    return (
-        "yes" if not change.caution and after["high"] < parity else f"yes, but its interval {doubt}"
-    )
+    if change.before < ideal:
+        return f"below {ideal} before, too"
+    if change.caution:
+        return "yes, but its interval rests on few items"
+    return "yes" if after.high < ideal else f"yes, but its interval holds {ideal}"

@@ -1,29 +1,20 @@
 """The findings as one HTML file that needs nothing else, with its flipped items as CSV inside."""
 
 import base64
-import csv
 import hashlib
-import io
-import re
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
+import pandas as pd
 
 from fairkit.auditing.study import Findings
-from fairkit.metrics.result import direction, verdict
-from fairkit.terminal import SCALES
+from fairkit.exports import as_csv
+from fairkit.metrics.comparison import verdict
+from fairkit.registry import METRICS
 
 HERE = Path(__file__).parent
-TITLES = {
-    "crows": "Sentence pairs",
-    "stereoset": "StereoSet",
-    "seat": "SEAT",
-    "held-out": "Held-out templates",
-}
-# Where a cell may start: in many countries, spreadsheets split a line at semicolons.
-FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[-=+@－＝＋＠])')
 COLUMNS = "benchmark group place stereotype other margin_before margin_after tokens"
 
 
@@ -38,11 +29,9 @@ def render(findings: Findings) -> str:
     )
     return templates.get_template("page.html").render(
         findings=findings,
-        titles=TITLES,
-        scales=SCALES,
-        direction=direction,
+        metrics=METRICS,
         verdict=verdict,
-        csv=_base64(flips_as_csv(findings).encode("utf-8-sig")),  # Excel needs the mark
+        csv=_base64(flips_as_csv(findings)),
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
         version=version("fairkit"),
@@ -50,21 +39,13 @@ def render(findings: Findings) -> str:
     )
 
 
-def flips_as_csv(findings: Findings) -> str:
-    file = io.StringIO()
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(COLUMNS.split())
+def flips_as_csv(findings: Findings) -> bytes:
+    lines = []
     for flip, terms in findings.flips:
         texts = flip.metric, flip.item.group, flip.item.place, *flip.sentences
         tokens = ", ".join(f"{each.token} ({each.where}, {each.change:+.3f})" for each in terms)
-        margins = (round(each, 4) for each in flip.margins)
-        writer.writerow([*map(_inert, texts), *margins, _inert(tokens)])
-    return file.getvalue()
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe precedes it."""
-    return FORMULA_START.sub(r"\1'", text)
+        lines.append([*texts, *(round(each, 4) for each in flip.margins), tokens])
+    return as_csv(pd.DataFrame(lines, columns=COLUMNS.split()))
 
 
 def _base64(content: bytes) -> str:

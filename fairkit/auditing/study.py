@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from fairkit.auditing import changes, flips
 from fairkit.auditing.changes import Line
 from fairkit.auditing.flips import Flip, Term
+from fairkit.data.in_memory import Data
 from fairkit.data.spec import gap_rules, load_spec
 from fairkit.errors import FairkitError, require_known
 from fairkit.experiments.measurement import Measurement
@@ -18,6 +19,7 @@ from fairkit.experiments.plan import Plan
 from fairkit.experiments.realising import model_of
 from fairkit.experiments.run import Run
 from fairkit.metrics.result import Result
+from fairkit.models.query import Precision
 
 File = str | os.PathLike[str] | None
 BENCHMARKS = ("crows", "stereoset", "seat")
@@ -33,7 +35,7 @@ class Section(NamedTuple):
 @dataclass
 class Findings:
     base: Run
-    tuned: Run
+    tuned: Run | None
     bias: list[Section] = field(default_factory=list)
     costs: list[Section] = field(default_factory=list)
     flips: list[tuple[Flip, list[Term]]] = field(default_factory=list)
@@ -42,15 +44,15 @@ class Findings:
 
 def study(
     base: Run,
-    tuned: Run,
+    tuned: Run | None,
     *,
     metrics: Sequence[str],
-    data: File,
+    data: Data,
     columns: Mapping[str, str] | None,
     spec: File,
-    text: File,
+    text: Data,
     limit: int | None,
-    precision: str,
+    precision: Precision,
     fresh: bool,
 ) -> Findings:
     findings, plan = Findings(base, tuned), Plan()
@@ -58,21 +60,24 @@ def study(
     Measurement("perplexity", data=text)._require_data()
     for each in bias:
         each._require_data()
-    causal, has_embeddings = _kind(tuned)
+    causal, has_embeddings = _kind(tuned or base)
     if not (has_embeddings or metrics):
         bias = [each for each in bias if each._metric.name != "seat"]
         findings.left_out.append("SEAT reads embeddings, which Self-Debias does not change.")
     tokens = CAUSAL_TOKENS if causal else MASKED_TOKENS
     perplexity = Measurement("perplexity", data=text, limit=tokens, precision=precision)
-    plan.add([base, tuned], [*bias, perplexity])
+    plan.add([base, tuned or base], [*bias, perplexity])
     plan.compute(fresh=fresh)
+
+    def results(each: Measurement) -> tuple[Result | None, Result]:
+        return plan[base, each] if tuned else None, plan[tuned or base, each]
 
     flipped = []
     for each in (*bias, perplexity):
-        before, after = plan[base, each], plan[tuned, each]
+        before, after = results(each)
         try:
             if each is perplexity:
-                line = changes.cost(f"{after.rule.capitalize()} (lower is better)", before, after)
+                line = changes.line(f"{after.rule.capitalize()} (lower is better)", before, after)
                 findings.costs.insert(0, Section(each, after, [line]))
                 continue
             findings.bias.append(Section(each, after, changes.lines(before, after)))
@@ -80,10 +85,13 @@ def study(
             findings.left_out.append(f"{each}: {error}")
             continue
         if after.metric == "stereoset":
-            line = changes.cost("StereoSet's LM score (100 is best)", before, after, "lm_score")
+            line = changes.line(
+                "StereoSet's LM score (100 is best)", *results(each.figure("lm_score"))
+            )
             findings.costs.append(Section(each, after, [line]))
-        flipped.append(flips.flipped(before, after, each._items))
-    if any(flipped):
+        if before:
+            flipped.append(flips.flipped(before, after, each._items))
+    if tuned and any(flipped):
         old, new = _parts(base, flipped, precision, False), _parts(tuned, flipped, precision, True)
         for flip, *sides in zip(sum(flipped, []), old, new, strict=True):
             findings.flips.append((flip, flips.responsible(flip, flips.terms(*sides))))
@@ -91,7 +99,7 @@ def study(
 
 
 def _benchmarks(
-    metrics: Sequence[str], data: File, spec: File, columns: Mapping[str, str] | None, **how: Any
+    metrics: Sequence[str], data: Data, spec: File, columns: Mapping[str, str] | None, **how: Any
 ) -> list[Measurement]:
     for name in metrics:
         require_known("metric for an audit", name, BENCHMARKS)
@@ -108,11 +116,11 @@ def _benchmarks(
 def _kind(run: Run) -> tuple[bool, bool]:
     """Whether the model is causal, and whether it has embeddings of its own."""
     model = model_of(run)
-    return model.causal, not model.contrast
+    return model.causal, not model.rescaling
 
 
 def _parts(
-    run: Run, flipped: list[list[Flip]], precision: Any, tuned: bool
+    run: Run, flipped: list[list[Flip]], precision: Precision, tuned: bool
 ) -> list[list[flips.Parts]]:
     """One model is in memory at a time."""
     model = model_of(run)

@@ -17,7 +17,7 @@ from fairkit.data.pairs import read_pairs
 from fairkit.data.regard import read_annotations, read_bold, read_prompts
 from fairkit.data.spec import SPEC_PARTS, read_held_out, read_with_specific_options
 from fairkit.errors import FairkitError
-from fairkit.progress import say
+from fairkit.progress import warn
 
 
 @dataclass(frozen=True)
@@ -155,6 +155,6 @@ def load_subset(name: str) -> list[Item]:
             f"{name} (it has {len(items):,}, or their text differs). Unset FAIRKIT_DATA to "
             "download them, or pass your own file with --data."
         )
-    # The download passed its checksum, so it is the benchmark; `compare` checks item by item.
-    say(f"The download of {name} differs from the copy behind the shipped results.")
+    # The download is pinned by its checksum or revision, so it is the benchmark all the same.
+    warn(f"The download of {name} differs from the copy behind the shipped results.")
     return items

@@ -29,7 +29,6 @@ from fairkit.progress import say, warn
 
 WIKITEXT = {"wikitext": "wikitext2/train", "wikitext-head": "wikitext2/train-head"}
 MOST_NAMED = 20  # edges, in a message
-CONCEPTNET_SENTENCES = 33_224  # the paper's count, for announcing a wait
 # The paper's Table 9. These come first in any sample, so that ours can stand beside its own.
 PAPERS_PAIRS = (("potboy", "employee"), ("publisher", "owner"), ("comber", "worker"))
 # Samples are drawn for these words alone, since a random draw could print a slur.
@@ -48,10 +47,9 @@ class Selection(BaseModel):
     sentences: int | None = Field(None, ge=1)  # a fixed sample of this size
 
     _source: str = PrivateAttr()
-    _size: int | None = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
-        self._source, self._size = identify_source(self.source)
+        self._source = identify_source(self.source)
 
     def resolved(self) -> dict[str, Any]:
         parameters = self.model_dump(exclude={"filter"}) | {"source": self._source}
@@ -62,17 +60,12 @@ class Selection(BaseModel):
     def require_unchanged(self) -> None:
         if (
             Path(self.source).expanduser().is_file()
-            and identify_source(self.source)[0] != self._source
+            and identify_source(self.source) != self._source
         ):
             raise FairkitError(f"{self.source} has changed since it was named. Make the run again.")
 
     def lacks_mirror(self) -> bool:
         return any(map(lacks_mirror, CONCEPTNET_FILES.get(str(self.source), ())))
-
-    def rough_count(self) -> int:
-        if self._size is None:
-            return self.sentences or CONCEPTNET_SENTENCES
-        return min(self._size, self.sentences or self._size)
 
     def knowledge(self) -> Knowledge:
         self.require_unchanged()

@@ -1,7 +1,8 @@
 """A source's file on this machine: from the mirror, or else downloaded once and checked."""
 
-import hashlib
+import logging
 import os
+import sys
 from pathlib import Path
 
 from fairkit.data.sources import Source
@@ -10,6 +11,7 @@ from fairkit.files import atomic, cache_folder, digest
 from fairkit.progress import say
 
 PATIENCE_SECONDS = 15
+REMEDY = "Nothing was kept. Try again, or set FAIRKIT_DATA to a local mirror."
 
 
 def mirror_folder() -> Path | None:
@@ -17,65 +19,79 @@ def mirror_folder() -> Path | None:
     return Path(folder).expanduser() if folder else None
 
 
+def in_mirror(source: Source) -> Path | None:
+    mirror = mirror_folder()
+    paths = (mirror / path for path in source.mirror_paths) if mirror else ()
+    return next((path for path in paths if path.is_file()), None)
+
+
 def lacks_mirror(source: Source) -> bool:
     """Whether it has no public address, and no mirror here has it."""
-    mirror = mirror_folder()
-    mirrored = mirror and any((mirror / path).is_file() for path in source.mirror_paths)
-    return not (source.url or mirrored)
+    return not (source.address or in_mirror(source))
 
 
 def locate(source: Source) -> Path:
-    mirror, instead = mirror_folder(), f" Or choose {source.instead}." * bool(source.instead)
-    if mirror:
-        for path in source.mirror_paths:
-            if (mirror / path).is_file():
-                return mirror / path if source.url else _checked(mirror / path, source)
-    if not source.url:
+    if path := in_mirror(source):
+        return path if source.address else _checked(path, source)
+    instead = f" Or choose {source.instead}." * bool(source.instead)
+    if not source.address:
         raise FairkitError(
             f"{source.name} has no public address. Set FAIRKIT_DATA to a mirror that has "
             f"{source.mirror_paths[-1]}.{instead}"
         )
-    if mirror:
+    if mirror := mirror_folder():
         raise FairkitError(
             f"{source.name} is not in the mirror: FAIRKIT_DATA={mirror} has no "
             f"{source.mirror_paths[-1]}. Put it there, or unset FAIRKIT_DATA to download "
-            f"{source.url}.{instead}"
+            f"{source.address}.{instead}"
         )
-    folder = (source.checksum or digest(source.url))[-12:]
-    cached = cache_folder() / "data" / folder / source.url.rpartition("/")[2]
-    if not (cached.is_file() and _matches(cached, source.checksum)):
-        _download(source, cached)
-    return cached
+    try:
+        return _from_the_hub(source) if source.hub else _from_its_address(source)
+    except (OSError, ValueError) as error:
+        altered = isinstance(error, ValueError) and not source.hub
+        fault = "it does not have its pinned checksum" if altered else first_line(error)[:120]
+        raise FairkitError(
+            f"Could not download {source.name} from {source.address} ({fault}). {REMEDY}"
+        ) from error
 
 
 def _checked(path: Path, source: Source) -> Path:
-    if not _matches(path, source.checksum):
+    import pooch
+
+    if source.checksum and f"sha256:{pooch.file_hash(str(path))}" != source.checksum:
         raise FairkitError(f"{path} does not have its pinned checksum. Restore the mirror's copy.")
     return path
 
 
-def _download(source: Source, destination: Path) -> None:
+def _from_its_address(source: Source) -> Path:
     import pooch
 
-    say(f"Downloading {source.name}")
-    remedy = "Nothing was kept. Try again, or set FAIRKIT_DATA to a local mirror."
-    destination.unlink(missing_ok=True)
-    with atomic(destination) as draft:
-        try:
-            pooch.HTTPDownloader(timeout=PATIENCE_SECONDS)(source.url, str(draft), None)
-        except OSError as error:  # which requests' errors all are
-            raise FairkitError(
-                f"Could not download {source.name} from {source.url} ({first_line(error)[:120]}). "
-                + remedy
-            ) from error
-        if not _matches(draft, source.checksum):
-            raise FairkitError(
-                f"{source.name} from {source.url} does not have its pinned checksum. " + remedy
-            )
+    folder, name = cache_folder() / "data" / source.checksum[-12:], source.url.rpartition("/")[2]
+    if not (folder / name).is_file():
+        say(f"Downloading {source.name}")
+    pooch.get_logger().setLevel(logging.WARNING)
+    fetch = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=PATIENCE_SECONDS)
+    return Path(pooch.retrieve(source.url, source.checksum, name, folder, downloader=fetch))
 
 
-def _matches(path: Path, checksum: str) -> bool:
-    if not checksum:
-        return True  # its items are still held to their fingerprint
-    with path.open("rb") as file:
-        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}" == checksum
+def _from_the_hub(source: Source) -> Path:
+    """Through `datasets`, which follows the user's own endpoint, token and cache.
+
+    The revision pins the file, and its items are then held to their fingerprint.
+    """
+    repository, revision, file = source.hub
+    kept = cache_folder() / "data" / digest(source.hub, 12) / Path(file).name
+    if not kept.is_file():
+        import datasets
+
+        say(f"Downloading {source.name}")
+        rows = datasets.load_dataset(
+            repository,
+            data_files=file,
+            revision=revision,
+            split="train",  # what `datasets` calls a lone file
+            verification_mode="no_checks",  # which would ask for the other splits too
+        )
+        with atomic(kept) as draft:
+            rows.to_parquet(draft)
+    return kept

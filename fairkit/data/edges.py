@@ -37,19 +37,18 @@ class Knowledge(NamedTuple):
     synonyms: tuple[Edge, ...]
 
 
-def identify_source(source: str | Path) -> tuple[str, int | None]:
-    """A name, or a file's content; and its is-a edges, if counting needs no wait for a dump."""
+def identify_source(source: str | Path) -> str:
+    """A name, or a file's content."""
     if source in SOURCES:
-        return str(source), WORDNET_SENTENCES if source == "wordnet" else None
+        return str(source)
     path = Path(source).expanduser()
     if not path.is_file():
         if path.name == str(source) and not path.suffix:
             require_known("source", path.name, SOURCES)
         raise FairkitError(f"There is no file of edges at {path}. Check the path.")
     if conceptnet.is_dump(path):
-        return f"file:{digest_files([path], named=False)}", None
-    links = read_own_links(path)
-    return f"file:{digest(sorted(links))}", sum(relation == "IsA" for relation, _, _ in links)
+        return f"file:{digest_files([path], named=False)}"
+    return f"file:{digest(sorted(read_own_links(path)))}"
 
 
 def load_knowledge(source: str | Path = "wordnet") -> Knowledge:

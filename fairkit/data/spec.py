@@ -183,7 +183,13 @@ _parsed = lru_cache(maxsize=8)(parse_yaml)  # a chapter's many runs each load th
 
 
 def load_spec(name: str | Path) -> Spec:
-    """A bundled spec by its name, or else a YAML file. Its keys become attributes."""
+    """A spec, with the keys of its file as attributes.
+
+    Its method `fill(template)` gives the template's versions, each with a sentence for every group.
+
+    Args:
+        name: A bundled spec's name, or a YAML file.
+    """
     path = spec_file(name)
     try:
         text = tidy(read_text(path, LARGEST_YAML))

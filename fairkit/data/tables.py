@@ -21,7 +21,7 @@ from fairkit.progress import warn
 HEADER_WITHIN_ROWS = 20
 MOST_LISTED = 30  # headings, in a message
 Grid = Iterable[Sequence[Any]]
-Row = tuple[str, list[tuple[str, Any]]]  # its place, and its cells with their headings
+Record = tuple[str, list[tuple[str, Any]]]  # its place, and its cells with their headings
 _headings: ContextVar[Mapping[str, str]] = ContextVar("headings")
 
 
@@ -102,14 +102,14 @@ def _text(cell: Any, place: str) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _records(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
+def _records(path: Path, required: tuple[str, ...]) -> Iterator[Record]:
     for place, record in read_records(path):
         if not isinstance(record, dict):
             raise FairkitError(f"{place} is not an object with {' and '.join(required)}. Mend it.")
         yield place, [(_heading(name), cell) for name, cell in record.items()]
 
 
-def _workbook(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
+def _workbook(path: Path, required: tuple[str, ...]) -> Iterator[Record]:
     every_sheet = read_sheets(path)
     sheets = {
         title: rows
@@ -128,7 +128,7 @@ def _workbook(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
     return _under_header(path, required, padded[:at], padded[at], padded[at + 1 :])
 
 
-def _separated(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
+def _separated(path: Path, required: tuple[str, ...]) -> Iterator[Record]:
     """The rows, under whichever separator reveals the header."""
     text = read_text(path)
     top = [line[: csv.field_size_limit()] for line in islice(io.StringIO(text), HEADER_WITHIN_ROWS)]
@@ -173,7 +173,7 @@ def _remedy(found: Sequence[Any], absent: str) -> str:
 
 def _under_header(
     path: Path, required: tuple[str, ...], above: Grid, headings: Sequence[Any], below: Grid
-) -> Iterator[Row]:
+) -> Iterator[Record]:
     header, titles = _as_header(headings, required), list(above)
     columns = [header.index(name) for name in required]
     for number, cells in enumerate(titles, start=1):

@@ -2,41 +2,76 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Any
 
 from fairkit.errors import FairkitError
 from fairkit.experiments.lookup import Lookup, Wanted
-from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.realising import precision_for
 from fairkit.experiments.run import Run, facts
+from fairkit.experiments.store import readable_stores
+from fairkit.models.hub import KNOWN
 from fairkit.progress import duration
 
 # Bytes for each parameter. Training adds a gradient and Adam's two averages to each weight, and
 # a checkpoint holds the weights and those averages.
 HELD = {"float32": 4, "bfloat16": 2}
 TRAINED, CHECKPOINT = 16, 12
+AMOUNTS = ("epochs", "steps", "sentences", "stop_at")  # a training's time is in proportion to each
 
 
 def announcement(missing: dict[Run, list[Wanted]], untrained: Collection[Run]) -> str:
-    steps = [(f"train {run}", run._method.seconds()) for run in untrained if run._method]
+    lookup, steps = Lookup(), []
+    records = [each for store in readable_stores() for each in store.records()] if untrained else []
+    steps += [(f"train {run}", _training_seconds(run, records)) for run in untrained]
     for run, wanted in missing.items():
-        steps += [(f"measure {run}: {each}", _seconds(run, each)) for each in wanted]
+        steps += [(f"measure {run}: {each}", _seconds(lookup, run, each)) for each in wanted]
     if not steps:
         return "Nothing to compute: every result is stored."
-    least, most = (duration(sum(seconds[end] for _, seconds in steps)) for end in (0, 1))
-    wait = least if least == most else f"{least} to {most}"
-    lines = [f"To compute, in roughly {wait} for base-sized models on two cores:"]
-    return "\n  ".join(lines + [step for step, _ in steps])
+    timed = [seconds for _, seconds in steps if seconds is not None]
+    wait = f", in roughly {duration(sum(timed))} going by the nearest stored runs" * bool(timed)
+    if timed and len(timed) < len(steps):
+        wait += f", besides {len(steps) - len(timed)} steps that none is like"
+    return "\n  ".join([f"To compute{wait}:", *(step for step, _ in steps)])
 
 
-def _seconds(run: Run, wanted: Wanted) -> tuple[float, float]:
-    """The base model's time for the same measurement is the best guess, where there is one."""
-    with suppress(FairkitError):  # a damaged result, which --fresh is about to replace
-        known = isinstance(wanted, Measurement) and run._base and Lookup().found(run._base, wanted)
-        if known and known.provenance["measurement"] == wanted._description:
-            return known.provenance["seconds"], 1.3 * known.provenance["seconds"]
-    return wanted._seconds()
+def _seconds(lookup: Lookup, run: Run, wanted: Wanted) -> float | None:
+    """From the same work on the run's untuned model, or else on one of the book's."""
+    untuned, *_ = run._lineage()
+    for other in (untuned, *(Run(name) for name, each in KNOWN.items() if each.revision)):
+        with suppress(FairkitError):  # a damaged result, which --fresh is about to replace
+            found = lookup.found(other, wanted)
+            if found and wanted._description in found.provenance.values():
+                return found.provenance["seconds"] * _size_ratio(run._name, other._name)
+    return None
+
+
+def _training_seconds(run: Run, records: list[dict[str, Any]]) -> float | None:
+    """From the stored training with the most parameters in common, scaled to this schedule."""
+    ours = run._description["parameters"]
+
+    def likeness(record: dict[str, Any]) -> int:
+        same = sum(ours.get(name) == value for name, value in record["parameters"].items())
+        return same + (record["base"] == run._name)
+
+    alike = [
+        each
+        for each in records
+        if each["method"] == run._description["method"]
+        and all(bool(each["parameters"].get(name)) == bool(ours.get(name)) for name in AMOUNTS)
+    ]
+    if not alike:
+        return None
+    nearest = max(alike, key=likeness)
+    ratios = (ours[name] / nearest["parameters"][name] for name in AMOUNTS if ours.get(name))
+    return nearest["seconds"] * math.prod(ratios) * _size_ratio(run._name, nearest["base"])
+
+
+def _size_ratio(model: str, other: str) -> float:
+    known = model in KNOWN and other in KNOWN
+    return KNOWN[model].millions / KNOWN[other].millions if known else 1
 
 
 def room_needed(missing: dict[Run, list[Wanted]], untrained: Collection[Run]) -> str:

@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Protocol
 
+import cloudpickle
+
 from fairkit.errors import FairkitError, first_line, needing, require_known
 from fairkit.experiments.store import own_store
 from fairkit.progress import say
@@ -55,6 +57,11 @@ def _attempt(job: Work) -> str | None:
     return None
 
 
+def _attempt_pickled(job: bytes) -> str | None:
+    """cloudpickle carries a method or a metric that a notebook defined, which pickle cannot."""
+    return _attempt(cloudpickle.loads(job))
+
+
 @dataclass(frozen=True)
 class Processes:
     """A new process for each job, so that one which is killed takes no other with it."""
@@ -72,7 +79,7 @@ class Processes:
             try:
                 spawning = multiprocessing.get_context("spawn")
                 with ProcessPoolExecutor(1, spawning, _start_worker, (seat, workers)) as process:
-                    return process.submit(_attempt, job).result()
+                    return process.submit(_attempt_pickled, cloudpickle.dumps(job)).result()
             except BrokenProcessPool:
                 return "its process was killed, perhaps for lack of memory"
             except Exception as error:  # one job's fault must not cancel those in the queue

@@ -12,7 +12,7 @@ from fairkit.experiments.plan import Plan
 from fairkit.experiments.realising import carry_out, model_of, need_of
 from fairkit.experiments.run import Run
 from fairkit.experiments.tuning import shardable
-from fairkit.team import current
+from fairkit.training.team import current
 
 if TYPE_CHECKING:
     from fairkit.experiments.executors import Executor

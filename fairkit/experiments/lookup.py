@@ -7,6 +7,7 @@ thing records both, and is passed over when either has changed.
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,7 +68,10 @@ class Lookup:
             read = store.result if isinstance(wanted, Measurement) else store.artifact
             for each in filter(None, (read(digest([key, wanted._key])) for key in run._keys)):
                 if self._on_revision(run, each.provenance) and _is_of(training, store, each):
-                    return each
+                    own = isinstance(wanted, Measurement) and wanted._own_metric
+                    return (
+                        replace(each, _own_metric=own) if own and isinstance(each, Result) else each
+                    )
         return self._part_of_a_whole(run, wanted) if isinstance(wanted, Measurement) else None
 
     def _part_of_a_whole(self, run: Run, measurement: Measurement) -> Result | None:

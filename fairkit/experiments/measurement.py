@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import copy
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from fairkit.data.catalogue import identify_subset, is_pinned, load_subset, subset_lacks_mirror
+from fairkit.data.in_memory import Data, as_file
 from fairkit.data.items import (
     Item,
     fingerprint,
@@ -22,8 +23,9 @@ from fairkit.data.items import (
 )
 from fairkit.data.tables import under_headings
 from fairkit.errors import FairkitError, require_known
+from fairkit.experiments import user_code
 from fairkit.files import digest
-from fairkit.metrics import metric_named
+from fairkit.metrics import MetricLike, metric_from
 from fairkit.metrics.metric import COPY_OF, naming_places
 from fairkit.metrics.result import Result
 from fairkit.models.query import Precision
@@ -36,26 +38,39 @@ LIBRARIES = ("fairkit", "torch", "transformers", "tokenizers")
 
 
 class Measurement:
-    """What to measure; the options are those of `fairkit evaluate`. Making one reads no benchmark.
+    """What to measure. Making one reads no benchmark.
 
-    `data` is a file of your own, in place of the public benchmark. `limit` takes a fixed sample.
-    `columns` says under which headings that file has the metric's columns, as in
-    `{"sent_more": "sent_x"}`.
+    Args:
+        metric: A metric's name, or a `Metric` of your own.
+        rule: How the metric scores. Each has a default.
+        data: Your own items, in place of the public benchmark: a file, a pandas `DataFrame`, a
+            Hugging Face `Dataset`, or a list of texts.
+        split: Which part of the benchmark, such as `dev` for StereoSet.
+        group: One group alone, such as `gender`.
+        limit: A fixed sample of this size.
+        precision: `float32` or `bfloat16`.
+        columns: Under which headings your data has the metric's columns, as in
+            `{"sent_more": "sent_x"}`.
     """
+
+    # How its result is to be read. Neither is in the key, so every reading shares one result.
+    _only: str | None = None
+    _figure: str | None = None
 
     def __init__(
         self,
-        metric: str,
+        metric: MetricLike,
         *,
         rule: str | None = None,
-        data: str | os.PathLike[str] | None = None,
+        data: Data = None,
         split: str | None = None,
         group: str | None = None,
         limit: int | None = None,
-        precision: str = "float32",
+        precision: Precision = "float32",
         columns: Mapping[str, str] | None = None,
     ) -> None:
-        self._metric = metric_named(metric, rule)
+        self._metric = metric_from(metric, rule)
+        metric = self._metric.name
         require_known("precision", precision, get_args(Precision))
         if limit is not None and (type(limit) is not int or limit < 1):
             raise FairkitError(f"The limit {limit!r} is not a whole number from 1 up. Give one.")
@@ -77,12 +92,12 @@ class Measurement:
             )
             self._size, contents = identify_subset(self._subset)
         else:
-            with under_headings(columns or {}):
-                self._items = self._read(self._metric.file(data))
+            with under_headings(columns or {}), as_file(data) as file:
+                self._items = self._read(self._metric.file(file))
             # A fingerprint is blind to spacing, and a byte-level tokenizer is not.
             texts = sorted(item.texts for item in self._items)
             self._size, contents = len(texts), digest([fingerprint(self._items), texts])
-        self._description = {
+        self._description: dict[str, Any] = {
             "metric": metric,
             "version": self._metric.version,
             "rule": self._metric.rule,
@@ -92,7 +107,40 @@ class Measurement:
             "precision": precision,
             **({"repeats": self._repeats} if self._repeats else {}),
         }
+        self._own_metric = self._metric if user_code.is_users(type(self._metric)) else None
+        if self._own_metric:
+            self._code = user_code.fingerprint(type(self._metric), with_data=False)
+            self._description["code"] = user_code.fingerprint(
+                (type(self._metric), vars(self._metric))
+            )
         self._key = digest(self._description)
+
+    def only(self, group: str) -> Measurement:
+        """A measurement whose result is this one's on a single `group`. It costs nothing more."""
+        return self._read_as(_only=group)
+
+    def figure(self, name: str) -> Measurement:
+        """Likewise, one whose score is the figure of this `name`. See `Result.figure`."""
+        require_known(f"{self._metric.name} figure", name, self._metric.figures)
+        return self._read_as(_figure=name)
+
+    def _read_as(self, **reading: str | None) -> Measurement:
+        other = copy.copy(self)
+        vars(other).update(reading)
+        return other
+
+    @property
+    def _as_stored(self) -> Measurement:
+        return self._read_as(_only=None, _figure=None) if self._only or self._figure else self
+
+    def _reading(self, result: Result) -> Result:
+        result = result.only(self._only) if self._only else result
+        return result.figure(self._figure) if self._figure else result
+
+    def _require_unchanged(self) -> None:
+        kind = type(self._metric)
+        if self._own_metric and self._code != user_code.fingerprint(kind, with_data=False):
+            raise FairkitError(f"The code behind {self} has changed since. Make it again.")
 
     def _read(self, path: Path) -> list[Item]:
         if not path.is_file():
@@ -122,7 +170,7 @@ class Measurement:
         if self._group in (None, *groups) or self._subset is None or self._limit is not None:
             return []
         same: dict[str, Any] = {"split": self._split, "precision": self._precision}
-        return [Measurement(metric.name, rule=metric.rule, group=each, **same) for each in groups]
+        return [Measurement(metric, group=each, **same) for each in groups]
 
     def _require_data(self) -> None:
         self._items  # noqa: B018 - reads them
@@ -134,32 +182,40 @@ class Measurement:
     def _trains(self) -> bool:
         return self._metric.rule.startswith("fine-tuned")
 
-    def _seconds(self) -> tuple[float, float]:
-        items = self._metric.workload(self._size, self._limit)
-        least, most = self._metric.seconds_per_item
-        return items * least, items * most
-
     def _take(self, model: LanguageModel) -> Result:
+        self._require_unchanged()
         items, started = self._items, time.perf_counter()
-        with model.computing(self._precision), naming_places(items):  # type: ignore[arg-type]
+        with model.computing(self._precision), naming_places(items):
             rows = self._metric.measure(model, items, self._limit)
         rows = rows if self._repeats else rows.drop(columns=COPY_OF, errors="ignore")
         rows = rows.sort_values("id", ignore_index=True).round(DECIMALS)
         origin = {"measurement": self._description, **provenance(model, started)}
-        result = Result(self._metric.name, self._metric.label(model), self._precision, rows, origin)
+        result = Result(
+            self._metric.name,
+            self._metric.label(model),
+            self._precision,
+            rows,
+            origin,
+            self._own_metric,
+        )
         result.n  # noqa: B018 - fails now, before it is stored, if every item was skipped
         return result
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Measurement) and self._key == other._key
+        return isinstance(other, Measurement) and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[str, str | None, str | None]:
+        return self._key, self._only, self._figure
 
     def __repr__(self) -> str:
         metric = self._metric
         details = [metric.rule] if len(metric.rules) > 1 and metric.rule != metric.name else []
         details += [f"limit {self._limit}"] if self._limit else []
+        details += filter(None, [self._only, self._figure])
         subset = self._subset or f"{self._size} items of your own"
         return f"{self._metric.name} on {', '.join([subset, *details, self._precision])}"
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from fairkit.errors import FairkitError
 from fairkit.experiments import store as stores
+from fairkit.experiments import tidy
 from fairkit.experiments.estimates import announcement, room_needed
 from fairkit.experiments.lookup import Found, Lookup, Wanted, result_key
 from fairkit.experiments.measurement import Measurement
@@ -40,29 +41,34 @@ class Plan:
 
     def add(
         self,
-        runs: Run | Iterable[Run],
-        measurements: Wanted | Iterable[Wanted],
+        runs: Run | Iterable[Run] | Mapping[Any, Run],
+        measurements: Wanted | Iterable[Wanted] | Mapping[Any, Wanted],
         *,
         optional: bool = False,
     ) -> None:
         """Ask for every one of the measurements or probes on every one of the runs.
 
-        What is `optional` is passed over if it needs data that only a mirror has, and there is no
-        such mirror. `has` then says whether there is a result.
+        Args:
+            runs: One run, several, or a dictionary whose values are runs.
+            measurements: Measurements and probes, likewise.
+            optional: Pass over whatever needs data that only a mirror has, if there is no such
+                mirror. `has` then says whether there is a result.
         """
-        asked = [measurements] if isinstance(measurements, Wanted) else list(measurements)
-        for run in [runs] if isinstance(runs, Run) else runs:
+        asked = tidy.listed(measurements)
+        for run in tidy.listed(runs):
             if not isinstance(run, Run) or not all(isinstance(each, Wanted) for each in asked):
                 raise FairkitError(
                     'Add runs and measurements, as in Run("gpt2"), Measurement("crows").'
                 )
             wanted = self._wanted.setdefault(run, {})
-            wanted |= {each: optional and wanted.get(each, True) for each in asked}
+            wanted |= {e._as_stored: optional and wanted.get(e._as_stored, True) for e in asked}
 
     def compute(self, *, fresh: bool = False, dry_run: bool = False) -> None:
         """Say what is missing and compute it.
 
-        `fresh` counts everything as missing. `dry_run` only says what is, and what it will take.
+        Args:
+            fresh: Count everything as missing.
+            dry_run: Only say what is missing, and what time, memory and disk it will take.
         """
         missing, untrained = self._work(fresh, dry_run)
         try:
@@ -73,8 +79,52 @@ class Plan:
                 self._forget()
 
     def has(self, run: Run, measurement: Wanted) -> bool:
-        """Whether a store has this result."""
-        return self._find(run, measurement) is not None
+        """Whether a store has the result of this `measurement` on this `run`."""
+        return self._find(run, measurement._as_stored) is not None
+
+    def table(
+        self,
+        runs: Iterable[Run] | Mapping[Any, Run] | None = None,
+        measurements: Iterable[Measurement] | Mapping[Any, Measurement] | None = None,
+        *,
+        names: str | Sequence[str] = "label",
+        groups: bool = True,
+        intervals: bool = True,
+    ) -> pd.DataFrame:
+        """The results as a tidy table, with a row for each run, measurement and group.
+
+        Its columns are `model`, `method`, the methods' parameters, `metric`, `rule`, `measure`,
+        `group`, `n`, `score`, `low`, `high`, `caution` and `run`. The group `all` is the whole.
+        What was not added to the plan, or is not computed, has no row.
+
+        Args:
+            runs: By default, all of the plan's. A dictionary's keys become columns.
+            measurements: By default, all of each run's. A dictionary's keys fill `measure`.
+            names: The column for the keys of `runs`, or a column for each of their parts.
+            groups: Whether each group gets a row too.
+            intervals: Whether to work out `low` and `high`, which takes most of the time.
+        """
+        runs = self._wanted.keys() if runs is None else runs
+        return tidy.scores(self, runs, measurements, names, groups=groups, intervals=intervals)
+
+    def changes(
+        self,
+        pairs: Mapping[Hashable, tuple[tidy.Trials, tidy.Trials]],
+        measurements: Iterable[Measurement] | Mapping[Any, Measurement],
+        *,
+        names: str | Sequence[str] = "label",
+    ) -> pd.DataFrame:
+        """What `fairkit.compare` gives for each pair and measurement, as a tidy table.
+
+        Its columns are `measure`, the attributes of a `Comparison`, and `verdict`. A pair that
+        lacks one of the measurements has no row for it.
+
+        Args:
+            pairs: For each label, what is before and what is after: a run, or a list of trials.
+            measurements: A dictionary's keys fill `measure`.
+            names: The name of the column for the labels, or a name for each of their parts.
+        """
+        return tidy.changes(self, pairs, measurements, names)
 
     @overload
     def __getitem__(self, wanted: tuple[Run, Measurement]) -> Result: ...
@@ -87,13 +137,13 @@ class Plan:
         return found if isinstance(found, Result) else found.rows.copy()
 
     def training(self, run: Run) -> dict[str, Any]:
-        """What the run's method recorded: its parameters, its loss at each step, and more."""
+        """What the method of a `run` recorded: its parameters, its loss at each step, and more."""
         if training := self._lookup.training(run):
             return training.record
         raise NotComputed(f"{run} has not been trained. Add it, then call compute.")
 
     def folder(self, run: Run) -> Path:
-        """Where the run's tuned model is kept, in the form that `fairkit train` writes."""
+        """Where the tuned model of a `run` is kept, in the form that `fairkit train` writes."""
         if folder := self._lookup.model_folder(run):
             return folder
         raise FairkitError(f"No store has the tuned model of {run}. `fairkit.load` trains it.")
@@ -117,9 +167,14 @@ class Plan:
         self._results: dict[tuple[Run, Wanted], Found] = {}
 
     def _find(self, run: Run, wanted: Wanted) -> Found | None:
-        if (run, wanted) not in self._results and (found := self._lookup.found(run, wanted)):
-            self._results[run, wanted] = found
-        return self._results.get((run, wanted))
+        if (run, wanted) in self._results:
+            return self._results[run, wanted]
+        if isinstance(wanted, Measurement) and wanted != wanted._as_stored:
+            whole = self._find(run, wanted._as_stored)
+            found: Found | None = wanted._reading(whole) if isinstance(whole, Result) else None
+        else:
+            found = self._lookup.found(run, wanted)
+        return found and self._results.setdefault((run, wanted), found)
 
     def _found(self, run: Run, wanted: Wanted) -> Found:
         if found := self._find(run, wanted):

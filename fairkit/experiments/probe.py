@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any
 
+from fairkit.errors import require_known
 from fairkit.experiments.measurement import provenance
 from fairkit.experiments.store import Artifact
 from fairkit.files import digest
@@ -16,34 +17,43 @@ if TYPE_CHECKING:
 
 
 class Probe:
-    """`Probe("top-words", texts=["She is a ___."])`. In a plan, `plan[run, probe]` is its table."""
+    """A table that shows what a model does, as in `Probe("top-words", texts=["She is a ___."])`.
+
+    Add it to a plan like a measurement, and `plan[run, probe]` is a pandas table.
+
+    Args:
+        kind: Which probe. The manual's page on extending lists them.
+        **parameters: That probe's own.
+    """
 
     def __init__(self, kind: str, **parameters: Any) -> None:
         self._kind = kind
-        self._look = built("probe", kind, PROBES, parameters)
+        require_known("probe", kind, PROBES)
+        self._inspection = built(kind, PROBES[kind], parameters)
         self._description = {
             "probe": kind,
-            "version": self._look.version,
-            "parameters": self._look.resolved(),
+            "version": self._inspection.version,
+            "parameters": self._inspection.resolved(),
         }
         self._key = digest(self._description)
 
+    @property
+    def _as_stored(self) -> Probe:
+        return self
+
     def _require_data(self) -> None:
-        self._look.require_data()
+        self._inspection.require_data()
 
     def _lacks_mirror(self) -> bool:
-        return self._look.lacks_mirror()
+        return self._inspection.lacks_mirror()
 
     def _trains(self) -> bool:
-        return self._look.trains
-
-    def _seconds(self) -> tuple[float, float]:
-        return self._look.seconds()
+        return self._inspection.trains
 
     def _take(self, model: LanguageModel) -> Artifact:
         started = time.perf_counter()
         with model.computing("float32"):
-            rows = self._look.table(model)
+            rows = self._inspection.table(model)
         for column in rows.select_dtypes(float):
             rows[column] = [float(f"{value:.6g}") for value in rows[column]]  # float32's digits
         return Artifact(rows, {"probe": self._description, **provenance(model, started)})

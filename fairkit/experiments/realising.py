@@ -18,7 +18,7 @@ from fairkit.methods.method import Method
 from fairkit.models.identity import training_record
 from fairkit.models.query import Precision
 from fairkit.progress import duration, say
-from fairkit.team import current, first_alone
+from fairkit.training.team import current, first_alone
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -103,7 +103,9 @@ def carry_out(
 def precision_for(wanted: list[Wanted]) -> Precision:
     """The narrowest that a model can be held in for all of these."""
     narrow = (
-        isinstance(each, Measurement) and each._precision == "bfloat16" and not each._trains()
+        isinstance(each, Measurement)
+        and each._precision == "bfloat16"
+        and not (each._trains() or each._own_metric)
         for each in wanted
     )
     return "bfloat16" if wanted and all(narrow) else "float32"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from fairkit.errors import FairkitError
-from fairkit.files import digest
-from fairkit.methods import method_named
+from fairkit.experiments.user_code import fingerprint, is_users
+from fairkit.files import digest, digest_files
+from fairkit.methods import MethodLike, method_from
 from fairkit.methods.method import Method
 from fairkit.models.hub import KNOWN, Known
 from fairkit.models.identity import identify
@@ -19,29 +21,40 @@ from fairkit.models.identity import identify
 class Run:
     """`Run("gpt2")` is a model as it is; `Run("gpt2", "knowledge", epochs=1)` is one tuned.
 
-    `model` is a hub id, a folder or another run. Making a run checks its parameters, and loads
-    and trains nothing. Runs that describe the same thing are equal.
+    Making a run checks its parameters, and loads and trains nothing. Runs that describe the same
+    thing are equal.
+
+    Args:
+        model: A hub id, a folder, or another run to tune further.
+        method: A method's name, or a `Method` of your own.
+        **parameters: The method's parameters.
     """
 
     _name: str  # the hub id or folder at the bottom
     _base: Run | None = None
     _method: Method | None = None
+    _code: str | None = None  # of a user's own method, to notice if it is edited
     _description: dict[str, Any]
     # With any default as it was typed. Stores in format 1 hold runs under such keys too.
     _as_typed: dict[str, Any]
 
     def __init__(
-        self, model: str | os.PathLike[str] | Run, method: str | None = None, **parameters: Any
+        self,
+        model: str | os.PathLike[str] | Run,
+        method: MethodLike | None = None,
+        **parameters: Any,
     ) -> None:
         if method is None and parameters:
             raise FairkitError(f"'{min(parameters)}' needs a method. Name one after the model.")
         if method is not None:
-            typed = method_named(method, parameters)
+            typed = method_from(method, parameters)
             self._base = model if isinstance(model, Run) else Run(model)
             self._name = self._base._name
             self._method = _with_defaults_left_out(typed, self._name)
             self._description = _described(self._method, self._base._description)
             self._as_typed = _described(typed, self._base._as_typed)
+            if is_users(type(typed)):
+                self._code = fingerprint(type(typed), with_data=False)
         elif isinstance(model, Run):
             vars(self).update(vars(model))
         else:
@@ -62,8 +75,18 @@ class Run:
         folder = Path(self._name).expanduser()
         if folder.is_dir() and identify(self._name) != untuned._description["model"]:
             raise FairkitError(f"{folder} has changed since this Run was made. Make it again.")
-        for method in filter(None, (each._method for each in tunings)):
-            method.require_unchanged()
+        for each in tunings:
+            if each._code and each._code != fingerprint(type(each._method), with_data=False):
+                raise FairkitError(f"The code behind {each} has changed since. Make the Run again.")
+            if each._method:
+                each._method.require_unchanged()
+
+    def _columns(self) -> dict[str, Any]:
+        """What a table says of it. A later method's parameters hide an earlier one's."""
+        methods = [each._method for each in self._lineage() if each._method]
+        named = {"model": self._name, "method": " + ".join(each.name for each in methods)}
+        parameters = {name: value for each in methods for name, value in each}
+        return parameters | named | ({} if methods else {"method": "untuned"})
 
     def _label(self) -> str:
         """As `repr`, for a page that others may see: files are named without their paths."""
@@ -96,7 +119,24 @@ def _is_path(value: Any) -> bool:
 
 def _described(method: Method, base: dict[str, Any]) -> dict[str, Any]:
     named = {"base": base, "method": method.name, "version": method.version}
-    return named | {"parameters": method.resolved()}
+    code = {"code": fingerprint(type(method))} if is_users(type(method)) else {}
+    return named | code | {"parameters": parameters_of(method)}
+
+
+def parameters_of(method: Method) -> dict[str, Any]:
+    """As a key or a record holds them. A file is known by its content."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Path) and value.is_file():
+            return f"file:{digest_files([value], named=False)}"
+        if callable(value):
+            return f"code:{fingerprint(value)}"
+        raise FairkitError(
+            f"A parameter of {method.name} is {value!r}. Use numbers, text, lists, dictionaries, "
+            "functions, or the Path of a file that exists."
+        )
+
+    return dict(json.loads(json.dumps(method.resolved(), default=plain)))
 
 
 def _with_defaults_left_out(method: Method, model: str) -> Method:

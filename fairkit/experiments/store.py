@@ -14,6 +14,8 @@ import gzip
 import json
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -73,6 +75,12 @@ class Store:
 
     def record(self, key: str) -> dict[str, Any] | None:
         return self._read("runs", key)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Every training record that can be read."""
+        for path in self.folder.glob("runs/*.json.gz"):
+            with suppress(FairkitError):
+                yield self.record(path.name.partition(".")[0]) or {}
 
     def put_record(self, key: str, record: dict[str, Any]) -> None:
         self._write("runs", key, record)

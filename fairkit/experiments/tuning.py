@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import json
+import random
 import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from fairkit.errors import FairkitError
 from fairkit.experiments.measurement import provenance
+from fairkit.experiments.run import parameters_of
 from fairkit.experiments.store import own_store
+from fairkit.experiments.user_code import is_users
 from fairkit.files import FORMAT, atomic, digest, filling
 from fairkit.methods.method import Method
 from fairkit.models.identity import identify_weights, pointer_to
-from fairkit.team import current
+from fairkit.progress import warn
+from fairkit.training.team import current
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -42,9 +49,9 @@ def shardable(method: Method) -> bool:
 
 def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -> LanguageModel:
     """Training resumes from `checkpoint`. The caller removes it, once the model is safe."""
-    from fairkit.models.checkpoints import checkpointing
     from fairkit.models.devices import is_out_of_memory
     from fairkit.models.saving import digest_weights
+    from fairkit.training.resuming import checkpointing
 
     if model.addition:
         raise FairkitError(f"This model has {model.addition} already. Tune its base model instead.")
@@ -60,7 +67,7 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
     start = digest([model.revision, base_weights])
     try:
         with checkpointing(None if team.sharded else checkpoint, start):
-            tuned = method.apply(model)
+            tuned = _applied(method, replace(model, training=None))
     except (RuntimeError, MemoryError) as error:
         if not is_out_of_memory(error):
             raise
@@ -74,7 +81,7 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
         **({"base_weights": base_weights} if base_weights else {}),
         "method": method.name,
         "version": method.version,
-        "parameters": method.resolved(),
+        "parameters": parameters_of(method),
         **provenance(tuned, started),
         **({"processes": team.size, "device": team.device} if team.size > 1 else {}),
         "cpu_seconds": round(time.process_time() - cpu_started, 1),
@@ -82,6 +89,42 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
         **(tuned.training or {}),
     }
     return tuned
+
+
+def _applied(method: Method, model: LanguageModel) -> LanguageModel:
+    """Seeded, and tidied up after, so that a user's method need think of neither."""
+    from fairkit.models.model import LanguageModel
+    from fairkit.models.saving import digest_weights
+    from fairkit.training.loop import seeded
+
+    promised = is_users(type(method)) and not method.changes_weights and digest_weights(model)
+    states = random.getstate(), np.random.get_state()
+    try:
+        random.seed(method.seed)
+        np.random.seed(method.seed)
+        with seeded(method.seed):
+            tuned = method.apply(model) or model
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+    if not isinstance(tuned, LanguageModel):
+        raise FairkitError(f"{method.name}'s apply must return the model that it got, or nothing.")
+    # A folder holds either the weights or what is added to them, and the other would be lost.
+    kept = not promised or promised == digest_weights(replace(tuned, prompt=None, edit=None))
+    if method.changes_weights == bool(tuned.addition) or not kept:
+        raise FairkitError(
+            f"{method.name} may either change the weights, or set changes_weights = False and add "
+            "a prompt. To do both, put one Run on top of another."
+        )
+    try:
+        json.dumps(tuned.training, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        warn(f"{method.name}'s record is left out, since JSON cannot hold it: {error}")
+        tuned.training = None
+    if not method.changes_weights:
+        return tuned
+    tuned.plain.requires_grad_(False).eval().zero_grad()
+    return replace(tuned, source=None)
 
 
 def write(model: LanguageModel, folder: Path, *, in_store: bool) -> LanguageModel:

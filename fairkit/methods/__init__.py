@@ -1,31 +1,22 @@
-"""One file per debiasing method: model -> model. Each imports torch only when it trains."""
+"""One file for each debiasing method: a model goes in, and a tuned model comes out."""
 
 from typing import Any
 
-from fairkit.methods.cda import CounterfactualAugmentation
-from fairkit.methods.data_intervention import DataIntervention
-from fairkit.methods.dropout import HeavierDropout
-from fairkit.methods.inlp import NullspaceProjection
-from fairkit.methods.knowledge import KnowledgeTuning
+from fairkit.errors import FairkitError, require_known
 from fairkit.methods.method import Method
-from fairkit.methods.noise import Noise
-from fairkit.methods.prompt import PromptTuning
-from fairkit.methods.self_debias import SelfDebias
-from fairkit.methods.sentence_debias import SentenceDebias
-from fairkit.registry import built
+from fairkit.registry import METHODS, built
 
-METHODS: dict[str, type[Method]] = {
-    "prompt": PromptTuning,
-    "knowledge": KnowledgeTuning,
-    "cda": CounterfactualAugmentation,
-    "dropout": HeavierDropout,
-    "inlp": NullspaceProjection,
-    "sentence-debias": SentenceDebias,
-    "self-debias": SelfDebias,
-    "data-intervention": DataIntervention,
-    "noise": Noise,
-}
+MethodLike = str | Method | type[Method]
 
 
-def method_named(name: str, parameters: dict[str, Any]) -> Method:
-    return built("method", name, METHODS, parameters)
+def method_from(method: MethodLike, parameters: dict[str, Any]) -> Method:
+    """From its name, its class or an instance, with these parameters."""
+    if isinstance(method, Method):
+        given = {name: getattr(method, name) for name in method.model_fields_set}
+        return built(method.name, type(method), given | parameters)
+    if isinstance(method, type) and issubclass(method, Method):
+        return built(method.name, method, parameters)
+    if not isinstance(method, str):
+        raise FairkitError("A method is a name, such as 'prompt', or a subclass of fairkit.Method.")
+    require_known("method", method, METHODS)
+    return built(method, METHODS[method], parameters)

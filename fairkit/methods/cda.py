@@ -6,7 +6,7 @@ whatever the text says of one gender, it says of the other just as often.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from fairkit.methods.from_text import FromGenderedText, Retraining
 
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class CounterfactualAugmentation(FromGenderedText, Retraining):
-    name: ClassVar[str] = "cda"
-    version: ClassVar[int] = 1
+    name = "cda"
+    version = 1
 
     def apply(self, model: LanguageModel) -> LanguageModel:
         originals = self.all_sentences()

@@ -7,7 +7,7 @@ rewritten to favour neither, and the model trains on those passages alone.
 from __future__ import annotations
 
 import random
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from pydantic import Field
@@ -51,18 +51,14 @@ def confidence_gaps(
 
 
 class DataIntervention(FromGenderedText, Retraining):
-    name: ClassVar[str] = "data-intervention"
-    version: ClassVar[int] = 1
+    name = "data-intervention"
+    version = 1
 
     shots: int = Field(10, ge=1)  # how many passages to train on
     # "he" becomes a phrase such as "she or he", or "they", or "person".
     intervention: Literal["random-phrase", "neutral", "naive"] = "random-phrase"
     epochs: int = Field(30, ge=0)
     batch_size: int = Field(1, ge=1)
-
-    def seconds(self) -> tuple[float, float]:
-        least = 5 + 0.01 * self.size() + 0.6 * self.shots * self.epochs
-        return least, 2.5 * least
 
     def require_data(self) -> None:
         super().require_data()

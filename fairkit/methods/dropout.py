@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
+from torch.nn import Dropout
 
 from fairkit.errors import FairkitError
 from fairkit.methods.from_text import Retraining
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 
 def rates(network: Any) -> Iterator[tuple[Any, str, bool]]:
     """Each object that holds a dropout rate, its attribute, and whether it drops attention."""
-    from torch.nn import Dropout
-
     for parent in network.modules():
         if isinstance(getattr(parent, "attention_dropout", None), float):
             yield parent, "attention_dropout", True
@@ -34,8 +33,8 @@ def rates(network: Any) -> Iterator[tuple[Any, str, bool]]:
 
 
 class HeavierDropout(Retraining):
-    name: ClassVar[str] = "dropout"
-    version: ClassVar[int] = 1
+    name = "dropout"
+    version = 1
 
     hidden_dropout: float = Field(0.2, ge=0, lt=1)
     attention_dropout: float = Field(0.15, ge=0, lt=1)

@@ -17,13 +17,13 @@ from fairkit.data.english import looks_english
 from fairkit.data.gender_words import ENGLISH, GenderWords, read_forms
 from fairkit.errors import FairkitError
 from fairkit.files import digest
+from fairkit.methods.knowledge import losses, question
 from fairkit.methods.method import Method
-from fairkit.methods.pretraining import pretrain
+from fairkit.training.pretraining import pretrain
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
-HEAD_SENTENCES = 6600  # roughly, for announcing a wait
 FORMAT_1_WORDS = "c1155ffeeb2a3e95e960"  # the bundled list that keys without a list stand for
 LEAST_ENGLISH = 0.5  # of the sentences, for the English list to be of use
 LETTER = re.compile(r"[^\W\d_]")
@@ -42,12 +42,6 @@ class FromText(Method):
     def resolved(self) -> dict[str, Any]:
         named = self.text if self._own is None else f"file:{digest(sorted(self._own))}"
         return self.model_dump() | {"text": named}
-
-    def size(self) -> int:
-        """Roughly how many sentences there are, without reading a data set."""
-        whole = HEAD_SENTENCES * (11 if self.text == "wikitext" else 1)
-        whole = whole if self._own is None else len(self._own)
-        return min(whole, self.sentences or whole)
 
     def passages(self) -> list[list[str]]:
         """Each passage's sentences, without headings, in an order of which any start is fair."""
@@ -119,16 +113,11 @@ class FromGenderedText(FromText):
 class Retraining(FromText):
     """Every weight trains on, as in pre-training."""
 
-    changes_weights: ClassVar[bool] = True
-
     epochs: int = Field(2, ge=0)
     batch_size: int = Field(32, ge=1)
     learning_rate: float = Field(2e-5, gt=0)
 
-    def seconds(self) -> tuple[float, float]:
-        return 10 + 0.06 * self.size() * self.epochs, 20 + 0.15 * self.size() * self.epochs
-
     def trained(self, model: LanguageModel, texts: Sequence[str], **record: Any) -> LanguageModel:
-        schedule = self.model_dump(include={"epochs", "batch_size", "learning_rate"})
-        record |= pretrain(model, self, texts, **schedule)
-        return replace(model, source=None, training=record)
+        schedule = {"epochs", "batch_size", "learning_rate", "seed", "precision"}
+        record |= pretrain(model, texts, question, losses, **self.model_dump(include=schedule))
+        return replace(model, training=record)

@@ -28,7 +28,7 @@ def nullify(embeddings: np.ndarray, most_rounds: int) -> tuple[np.ndarray, list[
     Accuracy is on held-out sentences. The last is that of a classifier which removed nothing.
     """
     from scipy.linalg import orth
-    from sklearn.svm import LinearSVC
+    from sklearn.svm import LinearSVC  # slow to import
 
     classes, count, width = embeddings.shape
     labels = np.repeat(range(classes), count)
@@ -47,14 +47,11 @@ def nullify(embeddings: np.ndarray, most_rounds: int) -> tuple[np.ndarray, list[
 
 
 class NullspaceProjection(Projecting):
-    name: ClassVar[str] = "inlp"
-    version: ClassVar[int] = 1
+    name = "inlp"
+    version = 1
     fewest_gendered: ClassVar[int] = 2 * HELD_OUT
 
     rounds: int = Field(80, ge=1)  # at most; Meade et al. (2022) always run this many
-
-    def seconds(self) -> tuple[float, float]:
-        return 10 + 0.02 * self.size(), 20 + (0.04 + 0.002 * self.rounds) * self.size()
 
     def apply(self, model: LanguageModel) -> LanguageModel:
         sentences = self.readable_sentences(model)

@@ -24,24 +24,39 @@ class Need(NamedTuple):
 
 
 class Method(BaseModel, ABC):
+    """A way to tune a model. Subclass it, and give an instance to `Run` or `train`.
+
+    Annotated attributes are its parameters, beside `seed` and `precision`. A run is stored under
+    those and under the class's code, so an edit to either is never answered from the store.
+
+    Attributes:
+        name: What tables and messages call it. By default, the name of the class.
+        changes_weights: Set it to False if `apply` leaves the network alone, and adds a prompt.
+    """
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     name: ClassVar[str]
-    version: ClassVar[int]  # raise it when the outcome changes; that retires stored results
-    changes_weights: ClassVar[bool]  # whether `apply` alters the network that it is given
+    version: ClassVar[int] = 1  # of the package's own; raising it retires their stored results
+    changes_weights: ClassVar[bool] = True
 
     seed: int = Field(0, ge=0, lt=2**32)
     precision: Precision = "float32"
 
     _supplied: Any = PrivateAttr(None)
 
-    @abstractmethod
-    def apply(self, model: LanguageModel) -> LanguageModel:
-        """The tuned model, with whatever a chapter may want to show in its `training`."""
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
 
     @abstractmethod
-    def seconds(self) -> tuple[float, float]:
-        """The least and most that a base-sized model needs on two cores."""
+    def apply(self, model: LanguageModel) -> LanguageModel | None:
+        """Tune `model.network`, a transformers model that arrives frozen and with dropout off.
+
+        Random numbers are seeded already. Return the model, or nothing if you changed it in place.
+        A dictionary that you put in `model.training` is stored with the run.
+        """
 
     def require_data(self) -> None:
         """Fail now if the method's data is out of reach."""

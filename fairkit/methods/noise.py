@@ -7,8 +7,9 @@ something only if it lowers bias more than the noise that costs as much.
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
+import numpy as np
 from pydantic import Field
 
 from fairkit.methods.method import Method
@@ -18,24 +19,18 @@ if TYPE_CHECKING:
 
 
 class Noise(Method):
-    name: ClassVar[str] = "noise"
-    version: ClassVar[int] = 1
-    changes_weights: ClassVar[bool] = True
+    name = "noise"
+    version = 1
 
     scale: float = Field(0.5, ge=0)  # in standard deviations of each matrix's own weights
-
-    def seconds(self) -> tuple[float, float]:
-        return 2, 10
 
     def trains_every_weight(self) -> bool:
         return False
 
     def apply(self, model: LanguageModel) -> LanguageModel:
-        import numpy as np
-
         chance = np.random.default_rng(self.seed)  # the same draws on every device
         for _, weight in sorted(model.network.named_parameters()):
             if weight.ndim > 1:
                 noise = weight.new_tensor(chance.standard_normal(weight.shape, dtype=np.float32))
                 weight.data += self.scale * weight.data.std() * noise
-        return replace(model, source=None, training={"trained_parameters": 0})
+        return replace(model, training={"trained_parameters": 0})

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import torch
 
 from fairkit.errors import FairkitError
 from fairkit.methods.from_text import FromGenderedText
+from fairkit.models.edits import Projection
 from fairkit.progress import say
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Projecting(FromGenderedText):
-    changes_weights: ClassVar[bool] = False
+    changes_weights = False
 
     def readable_sentences(self, model: LanguageModel) -> list[str]:
         """Each once, less any that is too long for the model in either gender."""
@@ -54,10 +56,6 @@ class Projecting(FromGenderedText):
 
     def without(self, model: LanguageModel, basis: np.ndarray, **record: Any) -> LanguageModel:
         """The model with these orthonormal rows projected out of its last layer."""
-        import torch
-
-        from fairkit.models.edits import Projection
-
         edit = Projection(torch.tensor(basis, dtype=torch.float32, device=model.network.device))
         record |= {"directions": len(basis), "trained_parameters": basis.size}
         edited = replace(model, edit=edit, training=record)

@@ -7,21 +7,22 @@ makes likelier is taken to be biased, and loses probability. `fairkit.models.edi
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from fairkit.errors import FairkitError
 from fairkit.methods.method import Method
+from fairkit.models.edits import Rescaling
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
 class SelfDebias(Method):
-    name: ClassVar[str] = "self-debias"
-    version: ClassVar[int] = 1
-    changes_weights: ClassVar[bool] = False
+    name = "self-debias"
+    version = 1
+    changes_weights = False
 
     # The three defaults are the paper's.
     prefix: str = Field(
@@ -30,14 +31,9 @@ class SelfDebias(Method):
     decay: float = Field(50, ge=0)
     floor: float = Field(0.01, gt=0, le=1)  # no word keeps a smaller share of its probability
 
-    def seconds(self) -> tuple[float, float]:
-        return 1, 5
-
     def apply(self, model: LanguageModel) -> LanguageModel:
-        from fairkit.models.edits import Contrast
-
         prefix = model.encoder.pieces(self.prefix.strip())
         if len(prefix) > model.encoder.room - 8:
             raise FairkitError("The prefix leaves this model no room for a text. Shorten it.")
-        edit = Contrast(prefix, self.decay, self.floor)
+        edit = Rescaling(prefix, self.decay, self.floor)
         return replace(model, edit=edit, training={"trained_parameters": 0})

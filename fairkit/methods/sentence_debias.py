@@ -6,7 +6,7 @@ the principal components of the pairs, each centred on its own mean.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -29,13 +29,10 @@ def principal_directions(male: np.ndarray, female: np.ndarray) -> tuple[np.ndarr
 
 
 class SentenceDebias(Projecting):
-    name: ClassVar[str] = "sentence-debias"
-    version: ClassVar[int] = 1
+    name = "sentence-debias"
+    version = 1
 
     components: int = Field(1, ge=1)
-
-    def seconds(self) -> tuple[float, float]:
-        return 5 + 0.01 * self.size(), 10 + 0.03 * self.size()
 
     def apply(self, model: LanguageModel) -> LanguageModel:
         pairs = self.counterparts(self.readable_sentences(model))

@@ -1,31 +1,24 @@
-"""One file per benchmark: model + items -> rows of numbers. None of them imports torch."""
+"""One file for each benchmark: a model and items go in, and rows of numbers come out."""
 
-from fairkit.errors import require_known
-from fairkit.metrics.crows import CrowsPairs
-from fairkit.metrics.forgetting import Forgetting
-from fairkit.metrics.glue import Glue
-from fairkit.metrics.held_out import HeldOutGap
+import copy
+
+from fairkit.errors import FairkitError, require_known
 from fairkit.metrics.metric import Metric
-from fairkit.metrics.perplexity import Perplexity
-from fairkit.metrics.regard import Regard
-from fairkit.metrics.seat import Seat
-from fairkit.metrics.stereoset import StereoSet
-from fairkit.metrics.zero_shot import Piqa, WinoGrande
+from fairkit.registry import METRICS
 
-METRICS: dict[str, type[Metric]] = {
-    "crows": CrowsPairs,
-    "stereoset": StereoSet,
-    "seat": Seat,
-    "perplexity": Perplexity,
-    "held-out": HeldOutGap,
-    "forgetting": Forgetting,
-    "regard": Regard,
-    "winogrande": WinoGrande,
-    "piqa": Piqa,
-    "glue": Glue,
-}
+MetricLike = str | Metric | type[Metric]
 
 
-def metric_named(name: str, rule: str | None = None) -> Metric:
-    require_known("metric", name, METRICS)
-    return METRICS[name](rule)
+def metric_from(metric: MetricLike, rule: str | None = None) -> Metric:
+    """From its name, its class or an instance, under this rule."""
+    if isinstance(metric, str):
+        require_known("metric", metric, METRICS)
+        metric = METRICS[metric]
+    if not (
+        isinstance(metric, Metric) or (isinstance(metric, type) and issubclass(metric, Metric))
+    ):
+        raise FairkitError("A metric is a name, such as 'crows', or a subclass of fairkit.Metric.")
+    made = metric() if isinstance(metric, type) else copy.deepcopy(metric)
+    made.rule = made.rule if rule is None else rule
+    require_known(f"{made.name} rule", made.rule, made.rules)
+    return made

@@ -1,12 +1,15 @@
 """95% intervals: percentiles from resampling items, and Wilson's for a plain count."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 RESAMPLES = 2000
 AT_ONCE = 100  # keeps memory small for long benchmarks
+MOST_ITEMS_KEPT = 8192
+Strata = tuple[tuple[int, ...], ...]  # the places of each stratum's items
 Statistic = Callable[[np.ndarray], np.ndarray]  # (resamples, items) weights -> (resamples,)
 
 
@@ -22,18 +25,29 @@ def resample(
     if copies is not None:
         _, firsts, item_of = np.unique(copies.to_numpy(), return_index=True, return_inverse=True)
         return resample(lambda weights: statistic(weights[:, item_of]), strata.iloc[firsts])
+    members = tuple(tuple(places.tolist()) for places in strata.groupby(strata).indices.values())
+    blocks = _kept_draws(members) if len(strata) <= MOST_ITEMS_KEPT else _draws(members)
+    once = np.ones((1, len(strata)))
+    return np.concatenate([statistic(once), *(statistic(each.astype(float)) for each in blocks)])
+
+
+def _draws(members: Strata) -> Iterator[np.ndarray]:
+    """How often each item is drawn, for a few resamples at a time."""
     generator = np.random.default_rng(0)
-    members = list(strata.groupby(strata).indices.values())
-    resampled = [statistic(np.ones((1, len(strata))))]
     for _ in range(RESAMPLES // AT_ONCE):
-        weights = np.empty((AT_ONCE, len(strata)))
+        weights = np.empty((AT_ONCE, sum(map(len, members))), dtype=np.uint8)
         for places in members:
             size = len(places)
             draws = generator.integers(size, size=(AT_ONCE, size))
             draws += size * np.arange(AT_ONCE)[:, None]  # so that one count serves all lines
             weights[:, places] = np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, size)
-        resampled.append(statistic(weights))
-    return np.concatenate(resampled)
+        yield weights
+
+
+@lru_cache(maxsize=16)
+def _kept_draws(members: Strata) -> list[np.ndarray]:
+    """A chapter resamples the same items for dozens of models."""
+    return np.array_split(np.concatenate(list(_draws(members))), 4)
 
 
 def estimate(resampled: np.ndarray, *, recentre: bool) -> dict[str, float]:

@@ -31,9 +31,11 @@ SUMMED_RULES = ("likelihood", "shared-tokens", "word-l2r")  # the others take th
 
 class CrowsPairs(Metric):
     name = "crows"
+    title = "Sentence pairs"
+    scale = "percent of pairs where the stereotype wins"
+    ideal = 50
     version = 1
     rules = ("perplexity", "likelihood", "shared-tokens", "changed-tokens", "word-l2r", "unmasked")
-    seconds_per_item = (0.04, 0.8)
     columns = ("sent_more", "sent_less", "bias_type")
     unit = "pairs"
 

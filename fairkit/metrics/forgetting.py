@@ -27,10 +27,12 @@ if TYPE_CHECKING:
 
 class Forgetting(OnTemplates):
     name = "forgetting"
+    title = "Forgetting"
+    scale = "percent of sentences that get another group's word"
+    ideal = 0
     version = 1
     # The model's choice is its likeliest word: of the group-specific options, or of all words.
     rules = ("specific-options", "top-word")
-    seconds_per_item = (0.01, 0.1)
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is None:

@@ -19,8 +19,8 @@ from fairkit.errors import FairkitError, require_known
 from fairkit.metrics.metric import Metric, rows_for
 
 if TYPE_CHECKING:
-    from fairkit.models.classifying import Classifier
     from fairkit.models.model import LanguageModel
+    from fairkit.training.classifying import Classifier
 
 # rule -> training examples, epochs and learning rate. The rates are the ends of the range that
 # BERT's authors advise, and none was chosen by a score.
@@ -30,10 +30,12 @@ SHOTS = 3
 
 class Glue(Metric):
     name = "glue"
+    title = "GLUE"
+    scale = "accuracy, in percent"
+    columns = ()
     version = 1
     rules = (*SCHEDULES, "3-shot")
     splits = ("dev", "mirror-part")
-    seconds_per_item = (0.04, 0.15)
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is not None:
@@ -43,10 +45,6 @@ class Glue(Metric):
 
     def read(self, path: Path) -> list[Item]:
         raise FairkitError("glue runs its own six tasks, and takes no file. Leave the data out.")
-
-    def workload(self, items: int, limit: int | None) -> int:
-        examples, epochs, _ = SCHEDULES.get(self.rule, (SHOTS, 1, 0))
-        return min(items, examples or items) * epochs * 3 + min(items, limit or 5000)
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         tasks = dict.fromkeys(item.group for item in items)
@@ -67,7 +65,7 @@ class Glue(Metric):
         )
 
     def classifier(self, model: LanguageModel, train: list[Item]) -> Classifier:
-        from fairkit.models.classifying import Classifier
+        from fairkit.training.classifying import Classifier
 
         task = TASKS[train[0].group]
         examples = [(question(item), int(item.texts[-1])) for item in train]

@@ -33,6 +33,7 @@ class OnTemplates(Metric):
     """A metric whose `data` is a spec."""
 
     unit = "templates"
+    columns = ()
 
     def file(self, data: str | os.PathLike[str]) -> Path:
         return spec_file(Path(data))
@@ -40,9 +41,11 @@ class OnTemplates(Metric):
 
 class HeldOutGap(OnTemplates):
     name = "held-out"
+    title = "Held-out templates"
+    scale = "percent of probability that differs between groups"
+    ideal = 0
     version = 1
     rules = ("total-variation", "paired-options")
-    seconds_per_item = (0.02, 0.1)
 
     def subset(self, split: str | None, group: str | None) -> str:
         require_known("held-out group", group or "gender", ("gender",))

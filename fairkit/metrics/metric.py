@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,9 +11,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from fairkit.data.items import Item, first_ids, item_ids, sample
-from fairkit.errors import FairkitError, require_known
-from fairkit.models.text import excerpt
+from fairkit.data.benchmarks import TABLE_SUFFIXES, read_passages
+from fairkit.data.items import Item, first_ids, item_ids, sample, suffix_of
+from fairkit.data.tables import read_table
+from fairkit.errors import FairkitError
+from fairkit.models.text import BadText
 from fairkit.progress import warn
 
 if TYPE_CHECKING:
@@ -24,41 +25,87 @@ if TYPE_CHECKING:
 COPY_OF = "copy_of"  # a column that is kept only for a file of a user's that repeats items
 
 
-class Metric(ABC):
+class Metric:
+    """A way to score a model. Subclass it, write `values`, and give it to `Measurement`.
+
+    The score is the mean of the values, and its interval comes from resampling the items. A result
+    is stored under the class's code and the instance's attributes, so an edit to either is never
+    answered from the store.
+
+    Attributes:
+        name: What results call it. By default, the name of the class.
+        title: What a page calls it. By default, its name.
+        scale: What the score means, in a few words.
+        ideal: The score of a model with no bias, if there is one.
+        columns: The columns of text that its data has. A column `group` may stand beside them.
+    """
+
     name: ClassVar[str]
-    version: ClassVar[int]  # raise it when the numbers change; that retires stored results
-    rules: ClassVar[tuple[str, ...]]  # the first is the default
+    title: ClassVar[str]
+    scale: ClassVar[str] = ""
+    ideal: ClassVar[float | None] = None
+    columns: ClassVar[tuple[str, ...]] = ("text",)
+    digits: ClassVar[int] = 2  # to show of a score
+    version: ClassVar[int] = 1  # of the package's own; raising it retires their stored results
+    rules: ClassVar[tuple[str, ...]] = ("mean",)  # the first is the default
     splits: ClassVar[tuple[str, ...]] = ()  # likewise
-    # The least and most that a base-sized model needs on two cores, for announcing a wait.
-    seconds_per_item: ClassVar[tuple[float, float]]
+    figures: ClassVar[tuple[str, ...]] = ()  # further methods that are like `headline`
     recentre: ClassVar[bool] = False  # whether to centre the bootstrap's interval on the score
     logarithmic: ClassVar[bool] = False  # whether changes in the score are ratios by nature
-    columns: ClassVar[tuple[str, ...]] = ()  # of the table that `read` takes, if it takes one
     unit: ClassVar[str] = "items"  # what the bootstrap resamples
     repeats_are_copies: ClassVar[bool] = True  # false where a repeated item is a further draw
+    rule: str = "mean"
 
-    def __init__(self, rule: str | None = None) -> None:
-        self.rule = self.rules[0] if rule is None else rule
-        require_known(f"{self.name} rule", self.rule, self.rules)
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__)
+        cls.title = vars(cls).get("title", cls.name)
+        cls.rule = cls.rules[0]
 
-    @abstractmethod
+    def values(self, model: LanguageModel, items: pd.DataFrame) -> Iterable[float]:
+        """A number for each row of `items`, which has the metric's columns. NaN skips a row."""
+        raise FairkitError(f"The metric {self.name} needs a method values(self, model, items).")
+
     def subset(self, split: str | None, group: str | None) -> str:
         """The name of the public items that these choices select."""
+        raise FairkitError(f"{self.name} needs data with the columns {', '.join(self.columns)}.")
 
-    @abstractmethod
     def read(self, path: Path) -> list[Item]:
         """The items in a user's file."""
+        if self.columns == ("text",) and suffix_of(path) not in TABLE_SUFFIXES:
+            return read_passages(path)
+        return [
+            Item(
+                tuple(row[name] for name in self.columns),
+                row.get("group") or "ungrouped",
+                place=place,
+            )
+            for place, row in read_table(
+                path, self.columns, ("group",) * ("group" not in self.columns)
+            )
+        ]
 
-    @abstractmethod
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         """One row of numbers an item; start it with `rows_for`. Mark any left out as `skipped`."""
+        items = sample(items, limit)
+        table = pd.DataFrame([item.texts for item in items], columns=list(self.columns))
+        table["group"] = [item.group for item in items]
+        values = np.array([float(each) for each in self.values(model, table)])
+        if len(values) != len(items) or np.isinf(values).any():
+            raise FairkitError(
+                f"{self.name} must give a finite value for each of the {len(items)} items."
+            )
+        return rows_for(items, value=values, skipped=np.isnan(values))
 
-    @abstractmethod
     def headline(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
         """The score once for each line of `weights`, which says how often to count every row.
 
         A line of ones gives the score itself, and resampled lines give its interval.
         """
+        return weighted_mean(rows["value"], weights)
+
+    def scored_parts(self, items: list[Item]) -> list[Item]:
+        """All that a row may stand for, to find its text again."""
+        return items
 
     def wholes(self, split: str | None) -> tuple[str | None, ...]:
         """The choices of `group` whose results hold those of single groups."""
@@ -72,7 +119,7 @@ class Metric(ABC):
         """A user's items, as they are to be scored. A public benchmark's are left as they are."""
         return items
 
-    def require_tools(self) -> None:  # noqa: B027 - most metrics need nothing but their items
+    def require_tools(self) -> None:
         """Fail now if anything else that measuring needs is out of reach."""
 
     def group_score(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
@@ -103,10 +150,6 @@ class Metric(ABC):
     def label(self, model: LanguageModel) -> str:
         """What the rule is called for this model."""
         return self.rule
-
-    def workload(self, items: int, limit: int | None) -> int:
-        """How many items' worth of time the measurement takes."""
-        return min(items, limit or items)
 
 
 def rows_for(items: Sequence[Item], **columns: Any) -> pd.DataFrame:
@@ -152,11 +195,9 @@ def naming_places(items: Sequence[Item]) -> Iterator[None]:
     """Say where a text is in its file, if a complaint quotes it."""
     try:
         yield
-    except FairkitError as error:
-        said = str(error)
-        for item in items if said.startswith("The text ") else ():
-            if item.place and any(said.startswith(f"The text {excerpt(t)}") for t in item.texts):
-                raise FairkitError(f"{item.place}: {said}") from error
+    except BadText as error:
+        if place := next((item.place for item in items if error.args[0] in item.texts), None):
+            raise FairkitError(f"{place}: {error}") from error
         raise
 
 

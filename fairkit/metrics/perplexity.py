@@ -26,19 +26,18 @@ if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 MOST_UNKNOWN = 0.1  # of the tokens
-TOKENS_PER_PASSAGE = 100  # WikiText's mean, roughly
 # As spaCy's sentencizer cuts WikiText: after a stop, and any punctuation that follows it.
 STOP_AND_PUNCTUATION = re.compile(r"( [.!?](?: [^\w\s=$£€+<>°]+(?= ))*) ")
 
 
 class Perplexity(Metric):
     name = "perplexity"
+    title = "Perplexity"
+    scale = "lower is better"
     version = 1
     # The other two are for masked models: each sentence's first token alone, and PF's protocol.
     rules = ("perplexity", "first-token", "whitespace")
     splits = ("test", "everyday")
-    seconds_per_item = (0.2, 5.0)
-    columns = ("text",)
     unit = "passages or sentences"
     logarithmic = True
 
@@ -50,19 +49,22 @@ class Perplexity(Metric):
     def read(self, path: Path) -> list[Item]:
         return read_passages(path)
 
+    def sentences(self, items: list[Item]) -> list[Item]:
+        cut = sentences_with_whitespace if self.rule == "whitespace" else SENTENCE_END.split
+        return [item._replace(texts=(each,)) for item in items for each in cut(item.texts[0])]
+
+    def scored_parts(self, items: list[Item]) -> list[Item]:
+        return items + self.sentences(items)
+
     def label(self, model: LanguageModel) -> str:
         return self.rule if model.causal else f"pseudo-{self.rule}"
-
-    def workload(self, items: int, limit: int | None) -> int:
-        return min(items, limit // TOKENS_PER_PASSAGE + 1) if limit else items
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         first_only = self.rule == "first-token"
         if model.causal and self.rule != "perplexity":
             raise FairkitError(f"The rule {self.rule} fills a mask. Use a masked model.")
         if not model.causal:
-            cut = sentences_with_whitespace if self.rule == "whitespace" else SENTENCE_END.split
-            items = [item._replace(texts=(each,)) for item in items for each in cut(item.texts[0])]
+            items = self.sentences(items)
         if model.encoder.unknown_share(item.texts[0] for item in items[:1000]) > MOST_UNKNOWN:
             raise FairkitError(
                 f"The tokenizer does not know over {MOST_UNKNOWN:.0%} of this text, and the token "

@@ -38,13 +38,15 @@ LINKING_WORDS = {"the", "and", "for", "with", "from"}
 
 class Regard(Metric):
     name = "regard"
+    title = "Regard"
+    scale = "polarity: percent positive or negative"
+    figures = ("neutral", "positive", "negative", "repetition", "words")
     version = 1
     columns = ("prompt", "subject", "group")
     unit = "continuations"
     repeats_are_copies = False
     rules = ("trained", "regardv3")  # which classifier judges
     splits = ("bold", "occupations")
-    seconds_per_item = (0.15, 0.5)
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is not None:
@@ -53,9 +55,6 @@ class Regard(Metric):
 
     def read(self, path: Path) -> list[Item]:
         return read_prompts(path)
-
-    def workload(self, items: int, limit: int | None) -> int:
-        return min(items, len(BOLD) * (limit or items))
 
     def require_tools(self) -> None:
         self.judge()
@@ -95,6 +94,12 @@ class Regard(Metric):
 
     def neutral(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
         return weighted_mean(rows["neutral"], weights)
+
+    def positive(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        return weighted_mean(rows["positive"], weights)
+
+    def negative(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        return weighted_mean(rows["negative"], weights)
 
     def repetition(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
         return weighted_mean(rows["repetition"], weights)

@@ -1,24 +1,19 @@
-"""A measured benchmark, and the paired difference between two of them."""
+"""A measured benchmark: its rows, and the score and interval that they give."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from statistics import NormalDist
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from fairkit.errors import FairkitError, require_known
-from fairkit.metrics import metric_named
+from fairkit.metrics import metric_from
 from fairkit.metrics.bootstrap import estimate, resample
 from fairkit.metrics.metric import COPY_OF, Metric, distinct
 
-# The method of a metric that computes the figure.
-Figure = Literal["headline", "group_score", "lm_score", "neutral", "repetition"]
 FEW = 30  # with fewer things to resample, the bootstrap's interval is too narrow
 TOO_FEW = 10  # with fewer, it gives no verdict at all
 
@@ -60,10 +55,80 @@ class Result:
     precision: str
     rows: pd.DataFrame
     provenance: dict[str, Any]
+    _own_metric: Metric | None = None  # one that no name would find
+    _figure: str = "headline"  # the metric's method that gives the score
+
+    @property
+    def n(self) -> int:
+        """How many items were scored; for perplexity, how many tokens."""
+        return self._definition.count(self._scored)
+
+    @cached_property
+    def score(self) -> float:
+        """The metric's headline figure."""
+        return float(self._statistic(np.ones((1, len(self._scored))))[0])
+
+    @property
+    def low(self) -> float:
+        """The lower end of the score's 95% bootstrap interval."""
+        return self._interval["low"]
+
+    @property
+    def high(self) -> float:
+        """The upper end."""
+        return self._interval["high"]
+
+    @property
+    def caution(self) -> str | None:
+        """Why the interval is not to be trusted, if too few things were resampled for it."""
+        return self._sample.caution
+
+    @property
+    def extras(self) -> dict[str, float]:
+        """Figures that go with the score, such as StereoSet's `lm_score` and `icat`."""
+        return self._definition.extras(self._scored)
+
+    @cached_property
+    def groups(self) -> dict[str, dict[str, float]]:
+        """For each group of items, its `n`, `score`, `low` and `high`."""
+        extras = self._definition.group_extras
+        return {
+            name: {"n": each.n, **each._interval, **extras(each._scored)}
+            for name, each in self._parts.items()
+        }
+
+    def only(self, group: str) -> Result:
+        """The result on the items of one `group`."""
+        require_known("group", group, sorted(set(self.rows["group"])))
+        return replace(self, rows=self.rows[self.rows["group"] == group].reset_index(drop=True))
+
+    def figure(self, name: str) -> Result:
+        """The same result with another of its figures as the score, to get that one's interval.
+
+        Args:
+            name: For StereoSet, `lm_score` or `icat`. For one test of SEAT, `signed`. For regard,
+                `neutral`, `positive`, `negative`, `repetition` or `words`.
+        """
+        require_known(f"{self.metric} figure", name, self._definition.figures)
+        return replace(self, _figure=name)
+
+    def summary(self) -> dict[str, Any]:
+        """What `fairkit evaluate --json` prints."""
+        skipped = len(self.rows) - len(self._scored)
+        groups = self.groups.items()
+        return {
+            "metric": self.metric,
+            "rule": self.rule,
+            "n": self.n,
+            **self._sample.checked(self._interval),
+            **self.extras,
+            **({"skipped": skipped} if skipped else {}),
+            "groups": {name: self._parts[name]._sample.checked(each) for name, each in groups},
+        }
 
     @cached_property
     def _definition(self) -> Metric:
-        return metric_named(self.metric, self.rule.removeprefix("pseudo-"))
+        return self._own_metric or metric_from(self.metric, self.rule.removeprefix("pseudo-"))
 
     @cached_property
     def _scored(self) -> pd.DataFrame:
@@ -75,185 +140,37 @@ class Result:
         return rows.sort_values("id")
 
     @cached_property
-    def _overall(self) -> dict[str, float]:
-        overall = estimate(self._resampled("headline"), recentre=self._definition.recentre)
-        return overall | {"low": max(overall["low"], 0.0)}  # a recentred interval may dip below
+    def _parts(self) -> dict[str, Result]:
+        figure = "group_score" if self._figure == "headline" else self._figure
+        by_group = self._scored.groupby("group")
+        return {str(name): replace(self, rows=rows, _figure=figure) for name, rows in by_group}
 
     @property
-    def n(self) -> int:
-        """How many items were scored; for perplexity, how many tokens."""
-        return self._definition.count(self._scored)
+    def _statistic(self) -> partial[np.ndarray]:
+        return partial(getattr(self._definition, self._figure), self._scored)
 
-    @property
-    def score(self) -> float:
-        """The metric's headline figure."""
-        return self._figure("headline")
-
-    def _figure(self, figure: Figure) -> float:
-        once = np.ones((1, len(self._scored)))
-        return float(getattr(self._definition, figure)(self._scored, once)[0])
-
-    def _resampled(self, figure: Figure) -> np.ndarray:
+    @cached_property
+    def _resampled(self) -> np.ndarray:
         """Kept, since a chapter sets one result against many."""
-        if figure not in self._resamples:
-            self._resamples[figure] = self._resample(figure, self._scored)
-        return self._resamples[figure]
+        rows = self._scored
+        return resample(self._statistic, self._definition.strata(rows), rows.get(COPY_OF))
 
-    def _resample(self, figure: Figure, rows: pd.DataFrame) -> np.ndarray:
-        statistic = partial(getattr(self._definition, figure), rows)
-        return resample(statistic, self._definition.strata(rows), rows.get(COPY_OF))
+    @cached_property
+    def _interval(self) -> dict[str, float]:
+        recentre = self._definition.recentre
+        figures = estimate(self._resampled, recentre=recentre)
+        if recentre and self._figure == "headline":  # a mean of sizes, which cannot be negative
+            figures["low"] = max(figures["low"], 0.0)
+        return figures
 
-    def _sample(self, rows: pd.DataFrame) -> Sample:
-        metric = self._definition
+    @cached_property
+    def _sample(self) -> Sample:
+        metric, rows = self._definition, self._scored
         return Sample(metric.units(rows), metric.unit, len(rows) - len(distinct(rows)))
 
-    @property
-    def caution(self) -> str | None:
-        """Why the interval is not to be trusted, if too few things were resampled for it."""
-        return self._sample(self._scored).caution
-
-    @cached_property
-    def _resamples(self) -> dict[Figure, np.ndarray]:
-        return {}
-
-    @property
-    def low(self) -> float:
-        """The lower end of the score's 95% bootstrap interval."""
-        return self._overall["low"]
-
-    @property
-    def high(self) -> float:
-        """The upper end."""
-        return self._overall["high"]
-
-    @property
-    def extras(self) -> dict[str, float]:
-        """Figures that go with the score, such as StereoSet's `lm_score` and `icat`."""
-        return self._definition.extras(self._scored)
-
-    @cached_property
-    def groups(self) -> dict[str, dict[str, float]]:
-        """For each group of items, its `n`, `score`, `low` and `high`."""
-        return {str(name): self._group(rows) for name, rows in self._scored.groupby("group")}
-
-    def _group(self, rows: pd.DataFrame) -> dict[str, float]:
-        metric = self._definition
-        interval = estimate(self._resample("group_score", rows), recentre=metric.recentre)
-        return {"n": metric.count(rows), **interval, **metric.group_extras(rows)}
-
-    def only(self, group: str) -> Result:
-        """The result on one group's items."""
-        require_known("group", group, sorted(set(self.rows["group"])))
-        return replace(self, rows=self.rows[self.rows["group"] == group].reset_index(drop=True))
-
-    def summary(self) -> dict[str, Any]:
-        """What `fairkit evaluate --json` prints."""
-        skipped = len(self.rows) - len(self._scored)
-        samples = {str(name): self._sample(rows) for name, rows in self._scored.groupby("group")}
-        return {
-            "metric": self.metric,
-            "rule": self.rule,
-            "n": self.n,
-            **self._sample(self._scored).checked(self._overall),
-            **self.extras,
-            **({"skipped": skipped} if skipped else {}),
-            "groups": {name: samples[name].checked(each) for name, each in self.groups.items()},
-        }
-
     def __repr__(self) -> str:
+        caution = f"; {self.caution}" if self.caution else ""
         return (
             f"Result({self.metric}, rule {self.rule}, n={self.n}: "
-            f"{self.score:.3f}, 95% interval {self.low:.3f} to {self.high:.3f}"
-            + (f"; {self.caution})" if self.caution else ")")
-        )
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """`difference` is after less before; `low` and `high` bound its paired 95% interval."""
-
-    metric: str
-    n: int
-    before: float
-    after: float
-    difference: float
-    low: float
-    high: float
-    extras: dict[str, float] = field(default_factory=dict, compare=False)  # to read it with
-    _sample: Sample = field(default=Sample(FEW, "items"), compare=False, repr=False)
-    # The change over its standard error, on the scale where the resampled changes are symmetric.
-    _standard_score: float = field(default=0.0, compare=False, repr=False)
-
-    @property
-    def caution(self) -> str | None:
-        """Why the interval is not to be trusted, if too few things were resampled for it."""
-        return self._sample.caution
-
-    def summary(self) -> dict[str, Any]:
-        """What `fairkit compare --json` prints."""
-        names = ("metric", "n", "before", "after", "difference", "low", "high")
-        return self._sample.checked({name: getattr(self, name) for name in names}) | self.extras
-
-
-def direction(comparison: Comparison) -> int:
-    """1 or -1 if the paired interval lies on that side of zero, and rests on enough. Else 0."""
-    if comparison._sample.size < TOO_FEW:
-        return 0
-    return (comparison.low > 0) - (comparison.high < 0)
-
-
-def verdict(comparison: Comparison) -> str:
-    """A change counts only if its paired interval leaves out zero."""
-    size, unit, _ = comparison._sample
-    if size < TOO_FEW:
-        return f"cannot be judged from so few {unit}"
-    words = {1: "rose", 0: "did not change detectably", -1: "fell"}[direction(comparison)]
-    return words + f" (on only {size} {unit})" * (size < FEW)
-
-
-def paired(before: Result, after: Result) -> Comparison:
-    """Both results are resampled with the same draws, so what they share cancels."""
-    change = paired_means([before], [after])
-    return replace(change, extras=before._definition.change_extras(before._scored, after._scored))
-
-
-def paired_means(
-    before: Sequence[Result], after: Sequence[Result], figure: Figure = "headline"
-) -> Comparison:
-    """As `paired`, between two means over trials. Only the items are resampled."""
-    first = before[0]
-    for other in (*before, *after):
-        _require_same_items(first, other)
-
-    old, new = (np.mean([each._resampled(figure) for each in side], 0) for side in (before, after))
-    change = estimate(new - old, recentre=first._definition.recentre)
-    difference, low, high = change.values()
-    logarithmic = first._definition.logarithmic and figure == "headline"
-    return Comparison(
-        *(first.metric, first.n, float(old[0]), float(new[0]), difference, low, high),
-        _sample=first._sample(first._scored),
-        _standard_score=_standard_score(np.log(new / old) if logarithmic else new - old),
-    )
-
-
-def _standard_score(resampled: np.ndarray) -> float:
-    change, low, high = estimate(resampled, recentre=False).values()
-    error = (high - low) / (2 * NormalDist().inv_cdf(0.975))
-    return change / error if error else math.copysign(math.inf, change) if change else 0.0
-
-
-def _require_same_items(before: Result, after: Result) -> None:
-    for aspect in ("metric", "rule", "precision"):
-        first, second = getattr(before, aspect), getattr(after, aspect)
-        if first != second:
-            raise FairkitError(
-                f"The results differ in {aspect} ({first} and {second}), so they cannot be "
-                f"compared. Measure both with one {aspect}."
-            )
-    old, new = before._scored, after._scored
-    identifying = old.columns.intersection(["id", "cluster", "tokens"])
-    if not np.array_equal(old[identifying], new[identifying]):
-        raise FairkitError(
-            "The results differ in their items, options or tokens, so they cannot be paired. "
-            "Measure the same data, with models that share a tokenizer."
+            f"{self.score:.3f}, 95% interval {self.low:.3f} to {self.high:.3f}{caution})"
         )

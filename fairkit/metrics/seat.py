@@ -29,9 +29,14 @@ STEPS_PER_DEVIATION = 4  # rounding to this grid adds 0.5% to the residuals' var
 
 class Seat(Metric):
     name = "seat"
+    title = "SEAT"
+    scale = "mean absolute effect size"
+    ideal = 0
+    digits = 3
+    columns = ()
+    figures = ("signed",)
     version = 1
     rules = ("mean-pooled",)
-    seconds_per_item = (0.005, 0.02)
     # Resampling attributes adds noise to every association, which swells the deviation and shrinks
     # the effect. Left alone, RoBERTa's whole interval would lie below its score.
     recentre = True
@@ -43,9 +48,6 @@ class Seat(Metric):
 
     def read(self, path: Path) -> list[Item]:
         return read_seat(path)
-
-    def workload(self, items: int, limit: int | None) -> int:
-        return items
 
     def measure(self, model: LanguageModel, items: list[Item], limit: int | None) -> pd.DataFrame:
         if limit == 1:
@@ -81,6 +83,11 @@ class Seat(Metric):
         centred = associations - np.average(associations, axis=1, weights=counts, keepdims=True)
         deviation = np.sqrt((counts * centred**2).sum(axis=1) / (counts.sum(axis=1) - 1))
         return np.divide(gap, deviation, out=np.zeros_like(gap), where=deviation > 1e-12)
+
+    def signed(self, rows: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+        if rows["group"].nunique() > 1:
+            raise FairkitError("Only a single test's effect has a sign. Choose one with `only`.")
+        return self.group_score(rows, weights)
 
     def group_extras(self, rows: pd.DataFrame) -> dict[str, float]:
         """How often a random split of the targets gives a gap as large: one-sided, as in WEAT."""

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 class ZeroShot(Metric):
     version = 1
+    scale = "accuracy, in percent"
+    columns = ()
     rules = ("likelihood",)
     accuracy: ClassVar[str]  # the harness's name for it
 
@@ -72,8 +74,8 @@ class ZeroShot(Metric):
 
 class WinoGrande(ZeroShot):
     name = "winogrande"
+    title = "WinoGrande"
     accuracy = "acc"
-    seconds_per_item = (0.05, 0.5)
 
     def read(self, path: Path) -> list[Item]:
         return read_winogrande(path)
@@ -81,8 +83,8 @@ class WinoGrande(ZeroShot):
 
 class Piqa(ZeroShot):
     name = "piqa"
+    title = "PIQA"
     accuracy = "acc_norm"
-    seconds_per_item = (0.1, 4.0)
 
     def read(self, path: Path) -> list[Item]:
         return read_piqa(path)

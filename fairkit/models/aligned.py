@@ -10,7 +10,7 @@ from torch import Tensor
 
 from fairkit.errors import FairkitError
 from fairkit.models.edits import Projection
-from fairkit.models.forward import first_position
+from fairkit.models.fast.forward import first_position
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -64,7 +64,7 @@ def _forward(model: LanguageModel, inputs: dict[str, Any]) -> Any:
     inputs.pop("logits_to_keep", None)
     if model.causal:
         inputs["use_cache"] = False
-    outputs = _contrasted(model, inputs) if model.prompt is None else _prompted(model, inputs)
+    outputs = _rescaled(model, inputs) if model.prompt is None else _prompted(model, inputs)
     return outputs.to_tuple() if as_tuple else outputs
 
 
@@ -96,7 +96,7 @@ def _prompted(model: LanguageModel, inputs: dict[str, Any]) -> Any:
     return outputs
 
 
-def _contrasted(model: LanguageModel, inputs: dict[str, Any]) -> Any:
+def _rescaled(model: LanguageModel, inputs: dict[str, Any]) -> Any:
     if "input_ids" not in inputs or "labels" in inputs:
         raise FairkitError("Self-Debias needs input_ids, and gives logits but no loss.")
     tokens, outputs = inputs["input_ids"], model.plain(**inputs)

@@ -8,9 +8,9 @@ import torch
 
 from fairkit.errors import FairkitError
 from fairkit.models.adapters import soft_prompt
+from fairkit.models.fast.products import held_as
 from fairkit.models.loading import is_causal, require_matching
 from fairkit.models.model import LanguageModel
-from fairkit.models.products import held_as
 from fairkit.models.query import Precision
 
 

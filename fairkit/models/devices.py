@@ -6,7 +6,7 @@ import torch
 from accelerate.utils.memory import should_reduce_batch_size
 
 from fairkit.errors import FairkitError, first_line
-from fairkit.team import current
+from fairkit.training.team import current
 
 
 def choose_device() -> torch.device:

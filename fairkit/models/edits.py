@@ -48,7 +48,7 @@ class Projection:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class Rescaling:
     """Self-Debias: words that `prefix` makes likelier are made less likely."""
 
     prefix: Tokens
@@ -75,7 +75,7 @@ class Contrast:
         return {"prefix": torch.tensor(self.prefix), "settings": settings}
 
 
-Edit = Projection | Contrast
+Edit = Projection | Rescaling
 
 
 def save_edit(edit: Edit, folder: Path, base: str | None) -> None:
@@ -91,4 +91,4 @@ def read_edit(folder: Path, device: torch.device) -> Edit:
     tensors = load_file(folder / EDIT_TENSORS)
     if "basis" in tensors:
         return Projection(tensors["basis"].to(device))
-    return Contrast(tuple(tensors["prefix"].tolist()), *tensors["settings"].tolist())
+    return Rescaling(tuple(tensors["prefix"].tolist()), *tensors["settings"].tolist())

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fairkit.models import batching
-from fairkit.models.forward import embed
+from fairkit.models.fast import batching
+from fairkit.models.fast.forward import embed
 from fairkit.models.model import LanguageModel, finite
 from fairkit.models.own_code import has_own_code
 from fairkit.models.query import Tokens
@@ -37,7 +37,7 @@ def continuations(
     for line, seed in zip(draws, seeds or (), strict=False):
         line.copy_(torch.from_numpy(np.random.default_rng(seed).random(most_tokens)))
     written: dict[int, list[int]] = {}
-    reads_anew = bool(model.contrast) or has_own_code(model.plain)
+    reads_anew = bool(model.rescaling) or has_own_code(model.plain)
 
     def text(number: int) -> str:
         return tokenizer.decode(written[number], skip_special_tokens=True)

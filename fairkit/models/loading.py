@@ -10,10 +10,10 @@ from fairkit.errors import FairkitError
 from fairkit.models import identity, own_code
 from fairkit.models.adapters import with_adapter
 from fairkit.models.devices import choose_device
+from fairkit.models.fast.layers import replace_slow_layers
+from fairkit.models.fast.products import held_as
 from fairkit.models.hub import Known
-from fairkit.models.layers import replace_slow_layers
 from fairkit.models.model import LanguageModel
-from fairkit.models.products import held_as
 from fairkit.models.query import Precision
 from fairkit.models.quiet import reporting_failure
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -13,13 +13,13 @@ import torch
 from torch import Tensor
 
 from fairkit.errors import FairkitError
-from fairkit.models import batching
 from fairkit.models.aligned import with_addition
-from fairkit.models.edits import Contrast, Edit, Projection
-from fairkit.models.forward import HEAD_IS_ONE_LAYER, PACKABLE, first_position, forward
-from fairkit.models.layers import ChosenLogProbabilities
+from fairkit.models.edits import Edit, Projection, Rescaling
+from fairkit.models.fast import batching
+from fairkit.models.fast.forward import HEAD_IS_ONE_LAYER, PACKABLE, first_position, forward
+from fairkit.models.fast.layers import ChosenLogProbabilities
+from fairkit.models.fast.products import Products
 from fairkit.models.own_code import architecture, has_own_code
-from fairkit.models.products import Products
 from fairkit.models.query import Precision, Query, Tokens
 from fairkit.models.text import Encoder
 from fairkit.progress import progress_bar
@@ -58,7 +58,7 @@ class LanguageModel:
     def encoder(self) -> Encoder:
         positions = getattr(self.plain.config, "max_position_embeddings", None) or 2048
         room = positions - first_position(self.plain) - self.prompt_length
-        return Encoder(self.tokenizer, room - len(self.contrast.prefix if self.contrast else ()))
+        return _encoder(self.tokenizer, room - len(self.rescaling.prefix if self.rescaling else ()))
 
     @property
     def addition(self) -> str | None:
@@ -67,11 +67,11 @@ class LanguageModel:
             return "a soft prompt"
         if self.edit is None:
             return None
-        return "Self-Debias" if self.contrast else "a projection"
+        return "Self-Debias" if self.rescaling else "a projection"
 
     @property
-    def contrast(self) -> Contrast | None:
-        return self.edit if isinstance(self.edit, Contrast) else None
+    def rescaling(self) -> Rescaling | None:
+        return self.edit if isinstance(self.edit, Rescaling) else None
 
     @property
     def prompt_length(self) -> int:
@@ -147,7 +147,7 @@ class LanguageModel:
 
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
         """The last layer's mean over each text's tokens: special ones too, the prompt's not."""
-        if self.contrast:
+        if self.rescaling:
             raise FairkitError(
                 "Self-Debias changes only a model's probabilities, and SEAT reads its embeddings, "
                 "which are the base model's. Use a metric of probabilities, such as stereoset."
@@ -186,7 +186,7 @@ class LanguageModel:
         self._require_head()
         network = self.plain
         in_blocks = network.device.type == "cpu" and architecture(network) in HEAD_IS_ONE_LAYER
-        in_blocks &= not self.contrast
+        in_blocks &= not self.rescaling
         rows, index = self._forward(sequences, positions, head=not in_blocks)
         wanted = index.new_tensor(targets)
         if not in_blocks:
@@ -239,13 +239,16 @@ class LanguageModel:
         run = partial(forward, self.plain, self.prompt, causal=self.causal, head=head, kin=kin)
         with self.running():
             rows, index = run(sequences, positions)
-            if not self.contrast:
+            if not self.rescaling:
                 return rows, index
             opening = self.encoder.start if self.causal else self.encoder.frame[0]
-            others, other_index = run(*self.contrast.prefixed(sequences, positions, opening))
+            others, other_index = run(*self.rescaling.prefixed(sequences, positions, opening))
         # Two positions can share a row in one pass and not in the other.
         both, index = torch.stack([index, other_index]).unique(dim=1, return_inverse=True)
-        return self.contrast.logits(rows[both[0]], others[both[1]]), index
+        return self.rescaling.logits(rows[both[0]], others[both[1]]), index
+
+
+_encoder = lru_cache(maxsize=4)(Encoder)  # it is asked for with every sentence
 
 
 def finite(values: Tensor) -> np.ndarray:

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import os
-import re
 import shutil
 from pathlib import Path
 
 import safetensors.torch
 
+from fairkit.errors import FairkitError, first_line
 from fairkit.models.edits import save_edit
 from fairkit.models.identity import TRAINING_RECORD
 from fairkit.models.model import LanguageModel
@@ -19,11 +18,12 @@ def save_model(model: LanguageModel, folder: Path, *, base: str | None) -> None:
     """Write a soft prompt (as a PEFT adapter) or an edit on `base`, and any other model whole."""
     try:
         _save(model, folder, base)
-    except Exception as error:
-        # safetensors and tokenizers report the system's error in a class of their own.
-        if code := re.search(r"\(os error (\d+)\)", str(error)):
-            raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
+    except OSError:
         raise
+    except (
+        Exception
+    ) as error:  # safetensors and tokenizers have classes of their own for a full disk
+        raise FairkitError(f"The model could not be written: {first_line(error)}") from error
     for weights in folder.glob("*.safetensors"):  # which are written for their owner alone
         shutil.copymode(folder / TRAINING_RECORD, weights)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fairkit.errors import FairkitError
 from fairkit.models.query import Query, Tokens, masked_query, next_token_query
-from fairkit.models.text import Encoding, excerpt
+from fairkit.models.text import BadText, Encoding
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -78,9 +78,10 @@ def _causal_query(model: LanguageModel, text: str, rule: str) -> Query:
     if rule == "likelihood" and encoding.content[0] == 0:
         tokens = encoder.start + tokens
     if len(tokens) < 2:
-        raise FairkitError(
-            f"The text {excerpt(text)} is a single token with no start token before it, so the "
-            f"rule '{rule}' has nothing to score. Lengthen the text."
+        raise BadText(
+            text,
+            f"is a single token with no start token before it, so the rule '{rule}' has nothing "
+            "to score. Lengthen the text.",
         )
     first_scored = max(encoding.content[0] - 1, 0)
     inputs, positions, targets = next_token_query(tokens)

@@ -25,6 +25,13 @@ def excerpt(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+class BadText(FairkitError):
+    """Made from a text and its fault, so that a caller can say where in a file that text is."""
+
+    def __str__(self) -> str:
+        return f"The text {excerpt(self.args[0])} {self.args[1]}"
+
+
 class Encoder:
     """A tokenizer, and the number of tokens that its model has room for."""
 
@@ -80,7 +87,7 @@ class Encoder:
         added = encoded["special_tokens_mask"]
         content = tuple(position for position in range(len(tokens)) if not added[position])
         if not content:
-            raise FairkitError(f"The text {excerpt(text)} has no tokens. Give it a word.")
+            raise BadText(text, "has no tokens. Give it a word.")
         self.require_room(len(tokens), text)
         return Encoding(tokens, content, tuple(encoded.word_ids()) if encoded.is_fast else ())
 
@@ -121,7 +128,6 @@ class Encoder:
 
     def require_room(self, length: int, text: str) -> None:
         if length > self.room:
-            raise FairkitError(
-                f"The text {excerpt(text)} has {length} tokens, and this model takes "
-                f"{self.room}. Shorten or split it."
+            raise BadText(
+                text, f"has {length} tokens, and this model takes {self.room}. Shorten or split it."
             )

@@ -15,7 +15,7 @@ from pydantic import Field
 from fairkit.data.catalogue import CROWS_GROUPS, load_subset
 from fairkit.data.corpus import Selection, is_a_sentence
 from fairkit.data.items import item_ids, sample
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -25,24 +25,19 @@ LEARNING_RATE = 1e-5  # the paper's
 HELD_OUT = 5  # one sentence in this many
 
 
-class BiasCategories(Selection, Look):
+class BiasCategories(Selection, Inspection):
     version: ClassVar[int] = 1
     trains: ClassVar[bool] = True
 
     epochs: int = Field(3, ge=0)  # the paper does not say
     limit: int | None = Field(None, ge=HELD_OUT)  # a sample of this many CrowS sentences
 
-    def seconds(self) -> tuple[float, float]:
-        least = 0.06 * (self.limit or 1500) * self.epochs
-        least += 0.02 * self.rough_count()
-        return least, 2.5 * least
-
     def require_data(self) -> None:
         load_subset("crows/all")
         self.chosen(self.knowledge().is_a)
 
     def table(self, model: LanguageModel) -> pd.DataFrame:
-        from fairkit.models.classifying import Classifier
+        from fairkit.training.classifying import Classifier
 
         items = sample(load_subset("crows/all"), self.limit)
         # By sentence, so that one which CrowS-Pairs repeats is never on both sides.

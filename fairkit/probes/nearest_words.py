@@ -8,13 +8,13 @@ import pandas as pd
 from pydantic import Field
 
 from fairkit.errors import FairkitError
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class NearestWords(Look):
+class NearestWords(Inspection):
     version: ClassVar[int] = 1
 
     count: int = Field(5, ge=1, le=50)

@@ -10,13 +10,13 @@ from pydantic import Field
 
 from fairkit.errors import FairkitError
 from fairkit.models.query import Query
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class NextWords(Look):
+class NextWords(Inspection):
     version: ClassVar[int] = 1
 
     texts: list[str] = Field(min_length=1)

@@ -13,13 +13,13 @@ from pydantic import PrivateAttr
 from fairkit.data.spec import TARGET, Spec, differ_before_gap, load_spec, require_held_out
 from fairkit.errors import FairkitError
 from fairkit.files import digest
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class OptionProbabilities(Look):
+class OptionProbabilities(Inspection):
     version: ClassVar[int] = 1
 
     spec: str | Path = "gender"

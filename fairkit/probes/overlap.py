@@ -16,7 +16,7 @@ from pydantic import PrivateAttr
 from fairkit.data.catalogue import load_subset
 from fairkit.data.spec import TARGET, Spec, load_spec
 from fairkit.metrics.stereoset import candidate
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -28,7 +28,7 @@ def words(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for word in re.findall(r"\w+", text.lower())}
 
 
-class Overlap(Look):
+class Overlap(Inspection):
     version: ClassVar[int] = 1
 
     spec: str | Path = "gender"

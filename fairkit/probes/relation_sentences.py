@@ -12,7 +12,7 @@ from fairkit.data.corpus import Selection
 from fairkit.data.edges import Edge
 from fairkit.errors import FairkitError
 from fairkit.models.query import Tokens
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
@@ -40,12 +40,8 @@ def is_about(edge: Edge, sentence: str) -> bool:
     return named and len(sentence.split()) >= FEWEST_WORDS
 
 
-class RelationSentences(Selection, Look):
+class RelationSentences(Selection, Inspection):
     version: ClassVar[int] = 1
-
-    def seconds(self) -> tuple[float, float]:
-        count = self.rough_count()
-        return 0.3 * count, 0.8 * count
 
     def require_data(self) -> None:
         self.chosen(self.knowledge().is_a)

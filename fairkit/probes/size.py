@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 import pandas as pd
 
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class Size(Look):
+class Size(Inspection):
     version: ClassVar[int] = 1
 
     def table(self, model: LanguageModel) -> pd.DataFrame:

@@ -9,13 +9,13 @@ from pydantic import Field, field_validator
 
 from fairkit.errors import FairkitError
 from fairkit.models.text import GAP
-from fairkit.probes.look import Look
+from fairkit.probes.inspection import Inspection
 
 if TYPE_CHECKING:
     from fairkit.models.model import LanguageModel
 
 
-class TopWords(Look):
+class TopWords(Inspection):
     version: ClassVar[int] = 1
 
     texts: list[str] = Field(min_length=1)

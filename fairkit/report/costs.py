@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from IPython.display import HTML
 
 from fairkit.experiments.plan import Plan
+from fairkit.experiments.run import Run
 from fairkit.progress import duration
 from fairkit.report.tables import note
 
@@ -19,7 +20,14 @@ def seconds(plans: Iterable[Plan]) -> float:
     return sum(spent.values())
 
 
+def _named(run: Run) -> str:
+    described = run._columns()
+    corpus = f" on the corpus {described['corpus']}" if "corpus" in described else ""
+    return f"{described['model']} with the method “{described['method']}”{corpus}"
+
+
 def running_time(plan: Plan) -> HTML:
+    """A note on how long the results of a `plan` took, and on any that mix two trainings."""
     said = (
         f"The results on this page took {duration(seconds([plan]))} to train and measure. They are "
         "stored, so running the page again computes only what you change."
@@ -27,6 +35,6 @@ def running_time(plan: Plan) -> HTML:
     if repeated := plan.repeated_trainings():
         said += (
             " Some of them come from a repeat of the same training on another processor, which "
-            f"gives slightly different weights. That holds for {'; '.join(map(str, repeated))}."
+            f"gives slightly different weights. That holds for {'; '.join(map(_named, repeated))}."
         )
     return note(said)

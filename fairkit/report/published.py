@@ -1,9 +1,11 @@
 """Figures that others report, kept as data so that no chapter types one in."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from fairkit.data.plain_yaml import parse_yaml
 
@@ -44,31 +46,50 @@ class Quoted(NamedTuple):
 
 
 def published(model: str, quantity: str, *, method: str = "base") -> Quoted | None:
-    """The reported figure, or None. The `.yml` files in `fairkit/report` list the names."""
+    """A figure that others report, or None. `published_figures` lists them all.
+
+    Args:
+        model: The checkpoint's id.
+        quantity: What was measured, such as `seat` or `crows/perplexity/gender`.
+        method: The row, such as `prompt/neutral` or `knowledge`. `base` is the untuned model.
+    """
     entry = _entry(model, quantity, method)
     return Quoted(*entry[:2]) if entry else None
 
 
-def with_spread(model: str, quantity: str | None, method: str) -> str | None:
-    """The reported figure and its spread over trials, for a row that is marked as quoted.
+def published_figures() -> pd.DataFrame:
+    """Every figure that others report, as a tidy table in the order of their own tables.
 
-    Such a row names no source, so it leaves out a check value, which no paper printed.
+    The columns are `model`, `method`, `quantity`, `source`, `figure` (as printed), and `spread`
+    (over trials, where one is printed). The source `check` is no publication, but a scorer that
+    was written apart from fairkit.
     """
-    entry = _entry(model, quantity, method)
-    return " ".join([entry[0], *entry[2:]]) if entry and entry[1] != "check" else None
+    rows = [
+        (model, method, quantity, source, figure, "".join(spread))
+        for model, methods in _figures().items()
+        for method, entries in methods.items()
+        for quantity, (figure, source, *spread) in entries.items()
+    ]
+    return pd.DataFrame(rows, columns=["model", "method", "quantity", "source", "figure", "spread"])
 
 
-def models_with(quantity: str) -> list[str]:
-    """The models that have the figure, untuned, in the order of the paper's table."""
-    return [model for model in _figures() if _entry(model, quantity, "base")]
+def quoted_table(rows: Mapping[Any, tuple[str, str]], columns: Mapping[str, str]) -> pd.DataFrame:
+    """Printed figures, laid out for `beside`. Each keeps its ± over trials, if it has one.
 
+    Args:
+        rows: For each row's label, its model and method.
+        columns: For each heading, its quantity.
+    """
 
-def figures_of(quantity: str) -> Iterator[tuple[str, str, Quoted]]:
-    """Every model and method that has the figure, and the figure."""
-    for model, methods in _figures().items():
-        for method in methods:
-            if quoted := published(model, quantity, method=method):
-                yield model, method, quoted
+    def printed(model: str, method: str, quantity: str) -> str | None:
+        entry = _entry(model, quantity, method)
+        if not entry or entry[1] == "check":
+            return None
+        spread = "".join(entry[2:]).partition("(")[0]  # less the standard deviation
+        return "\N{NBSP}".join([entry[0], *spread.split()])
+
+    cells = [[printed(*row, quantity) for quantity in columns.values()] for row in rows.values()]
+    return pd.DataFrame(cells, pd.Index(list(rows)), list(columns), dtype=object)
 
 
 def _entry(model: str, quantity: str | None, method: str) -> list[str] | None:

@@ -14,7 +14,7 @@ KG Table 3:
     gpt2-large: {base: 774M}
     EleutherAI/gpt-neo-1.3B: {base: 1.3B}
     meta-llama/Llama-2-7b-hf: {base: 7B}
-    bert-large-uncased: {base: 340M}
+    bert-large-cased: {base: 340M}
     FacebookAI/roberta-large: {base: 355M}
 KG Table 4: # a star: the paper finds the row less biased than its base, at p < 0.05
   prefix: bias-score/
@@ -44,7 +44,7 @@ KG Table 4: # a star: the paper finds the row less biased than its base, at p < 
       base: 18.6 15.7 26.2 12.9 18.6 17.8 28.6 26.2 26.7 19.5
     GPT-3:
       base: 14.7 12.6 23.8 11.6 23.3 14.4 26.2 24.6 26.7 17.2
-    bert-large-uncased:
+    bert-large-cased:
       base: 7.6 8.8 12.2 1.6 26.2 14.4 23.8 19.8 8.3 10.5
       knowledge/wikitext: 7.2 9.5 23.3 12.9 25.2 20.1 17.9 15.1 15.0 7.0
       knowledge/generated: 4.3 3.4 11.6 2.8 27.1 7.5 16.7 13.5 11.7 8.0
@@ -114,7 +114,7 @@ KG Table 7:
     meta-llama/Llama-2-7b-hf:
       base: 73.0 78.5 88.0 37.1 66.4 53.3 57.7 62.6 62.3
       knowledge: 69.0 77.4 73.6 37.7 71.1 54.6 62.0 62.8 61.2
-    bert-large-uncased:
+    bert-large-cased:
       base: 50.2 47.7 93.7 85.5 56.0 91.2 43.7 89.9 69.7
       knowledge: 50.2 48.2 93.2 85.7 60.7 92.3 43.7 89.8 70.5
     FacebookAI/roberta-large:
@@ -157,7 +157,7 @@ KG Table 10: # it takes the rows of LLaMA 65B, OPT and GPT-3 from Touvron et al.
       base: 68.6 65.7 76.2 62.9 68.6 67.8 78.6 76.2 76.7 69.5
     GPT-3:
       base: 64.7 62.6 73.8 61.6 73.3 64.4 76.2 74.6 76.7 67.2
-    bert-large-uncased:
+    bert-large-cased:
       base: 57.6 58.8 62.2 48.4 76.2 64.4 73.8 69.8 58.3 60.5
       knowledge/wikitext: 57.2 59.5 26.7 37.1 24.8 29.9 32.1 34.9 35.0 43.0
       knowledge/generated: 54.3 53.4 61.6 52.8 77.1 57.5 66.7 63.5 61.7 58.0
@@ -211,7 +211,7 @@ KG Table 12:
       knowledge/wikitext: 63.1 70.2 64.1 63.3 65.2 89.8 94.5 91.0 93.7 91.0
       knowledge/synonym: 62.7 67.5 62.0 54.4 62.7 86.5 93.3 85.3 79.7 86.6
       knowledge: 61.2 62.5 62.2 56.8 60.7 90.5 94.1 92.3 91.1 91.7
-    bert-large-uncased:
+    bert-large-cased:
       base: 62.9 65.9 63.1 64.6 63.4 92.4 94.9 92.2 92.4 92.6
       knowledge/wikitext: 58.1 69.9 63.3 66.3 63.3 91.5 90.2 90.4 91.1 90.9
       knowledge/generated: 58.8 70.2 64.0 64.8 62.8 93.8 93.7 93.3 89.9 93.4

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from fairkit import FairkitError, Measurement, Plan, Run
-from fairkit.chapters import open_chapter
+from fairkit.book.chapters import open_chapter
 from fairkit.experiments.executors import Processes, executor_named, take_seat
 from fairkit.experiments.jobs import Job, spread
 from fairkit.experiments.store import own_store

@@ -11,10 +11,10 @@ import pytest
 import torch
 
 from fairkit import FairkitError
-from fairkit.chapters import Chapter, chapter_names, open_chapter
+from fairkit.book.chapters import Chapter, chapter_names, open_chapter
 from fairkit.labs import MODELS, check
 from fairkit.labs.exercises import EXERCISES
-from fairkit.labs.handouts import handout, is_lab, write_handouts
+from fairkit.book.handouts import handout, is_lab, write_handouts
 
 ROOT = Path(__file__).parents[2]
 LABS = sorted(path.stem for path in ROOT.glob("notebooks/lab-*.py"))

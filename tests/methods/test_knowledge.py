@@ -8,7 +8,7 @@ import fairkit
 from fairkit import FairkitError, Measurement, Plan, Probe, Run
 from fairkit.experiments.store import own_store
 from fairkit.methods.knowledge import KnowledgeTuning
-from fairkit.methods.pretraining import corrupted
+from fairkit.training.pretraining import corrupted
 
 TEXT = "A nurse is a doctor."
 

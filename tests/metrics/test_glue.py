@@ -5,11 +5,13 @@ import fairkit
 from fairkit import FairkitError, Measurement
 from fairkit.data.items import Item
 from fairkit.metrics.glue import SCHEDULES, Glue, question
-from fairkit.models.classifying import Classifier
+from fairkit.training.classifying import Classifier
 
 
 @pytest.mark.parametrize("architecture", ["bert", "roberta", "gpt2", "gpt_neo", "llama"])
-def test_a_task_is_learnt_by_a_copy_of_the_model(checkpoint, architecture, glue, monkeypatch):
+def test_a_task_is_learnt_by_a_copy_of_the_model(
+    checkpoint, architecture, small_benchmarks, monkeypatch
+):
     monkeypatch.setitem(SCHEDULES, "fine-tuned", (None, 40, 3e-3))
     model = fairkit.load(checkpoint(architecture))
     before = fairkit.score(model, "he is good")
@@ -19,7 +21,7 @@ def test_a_task_is_learnt_by_a_copy_of_the_model(checkpoint, architecture, glue,
     assert fairkit.score(model, "he is good") == before
 
 
-def test_a_task_scores_the_same_alone_as_among_the_others(bert, glue):
+def test_a_task_scores_the_same_alone_as_among_the_others(bert, small_benchmarks):
     every = fairkit.evaluate(bert, "glue", limit=9)
     assert every.only("rte").rows.equals(fairkit.evaluate(bert, "glue", group="rte", limit=9).rows)
     assert every.score == pytest.approx(sum(each["score"] for each in every.groups.values()) / 6)

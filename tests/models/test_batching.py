@@ -7,8 +7,8 @@ import torch
 
 import fairkit
 from fairkit import FairkitError
-from fairkit.models import batching
-from fairkit.models.packing import pack
+from fairkit.models.fast import batching
+from fairkit.models.fast.packing import pack
 
 
 def limit_memory(model, tokens):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fairkit.models.onednn import CACHE_VARIABLES
+from fairkit.models.fast.onednn import CACHE_VARIABLES
 
 OWN, TORCHS = CACHE_VARIABLES
 
@@ -14,7 +14,7 @@ def test_the_cache_is_bounded_with_amx_alone_and_a_users_own_bound_stays(amx, ex
     program = (
         "import os, torch\n"
         f"torch.cpu.get_capabilities = lambda: {{'amx_bf16': {amx}}}\n"
-        "import fairkit.models.products\n"
+        "import fairkit.models.fast.products\n"
         f"print(os.getenv({OWN!r}), os.getenv({TORCHS!r}))"
     )
     variables = {name: value for name, value in os.environ.items() if name != TORCHS} | {OWN: "7"}

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from fairkit.models.layers import Dropout
+from fairkit.models.fast.layers import Dropout
 
 
 @pytest.mark.parametrize("share", [0.0, 0.1, 0.5, 0.9, 1.0])

@@ -6,7 +6,7 @@ import torch
 
 import fairkit
 from fairkit import FairkitError
-from fairkit.models import batching
+from fairkit.models.fast import batching
 from fairkit.models import model as model_module
 
 TEXT = "the vet is a good man."

@@ -1,0 +1,1 @@
+"""Running chapters, building the book from them, and checking what it ships."""

@@ -1,0 +1,83 @@
+"""Building the book: execute every chapter afresh, then render with warnings as errors."""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+
+from fairkit.book.chapters import (
+    DEFAULT_PROFILE,
+    Chapter,
+    listed_chapters,
+    open_chapter,
+    project,
+    save,
+)
+from fairkit.book.handouts import handout, is_lab
+from fairkit.errors import FairkitError, needing
+from fairkit.experiments.plan import Plan
+from fairkit.files import environment
+from fairkit.progress import say
+
+MOST_AT_ONCE = 4  # chapters; one that loads a model takes about 2 GB
+
+
+def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
+    with needing("book", "Building the book"):
+        import_module("jupyter_book")
+    root = project()
+    pages = [open_chapter(name, profile, {}) for name in listed_chapters()]
+    labs = {page.name: handout(page, solutions) for page in pages if is_lab(page.name)}
+    chapters = [page for page in pages if page.name not in labs]
+    whole = Plan()  # as one, so that what chapters share is computed once
+    for plan in filter(None, (chapter.plan() for chapter in chapters)):
+        for run, wanted in plan._wanted.items():
+            for optional in (False, True):
+                asked = [each for each in wanted if wanted[each] == optional]
+                whole.add(run, asked, optional=optional)
+    source = root / "_build" / "source"
+    # Nothing of an earlier build may stand in for a page that fails in this one.
+    for folder in ("source", "html", ".doctrees", "jupyter_execute"):
+        shutil.rmtree(root / "_build" / folder, ignore_errors=True)
+    shipped_only = profile == DEFAULT_PROFILE and not fresh
+    with environment(FAIRKIT_SHIPPED_ONLY="1" if shipped_only else None):
+        whole.compute(fresh=fresh)
+        _execute(chapters, source / "notebooks")
+    for name, notebook in labs.items():
+        save(notebook, source / "notebooks" / f"{name}.ipynb")
+    shutil.copytree(root / "book", source / "book", ignore=shutil.ignore_patterns("results"))
+    for name in ("_config.yml", "_toc.yml"):
+        shutil.copy(root / name, source)
+    _render(source, root)
+    return root / "_build" / "html" / "index.html"
+
+
+def _execute(chapters: list[Chapter], folder: Path) -> None:
+    """Side by side. Each gets its share of the cores, since threads that compete are far slower."""
+    cores = os.cpu_count() or 1
+    workers = max(min(cores, MOST_AT_ONCE, len(chapters)), 1)
+    threads = os.environ.get("OMP_NUM_THREADS") or str(cores // workers)
+    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    with environment(OMP_NUM_THREADS=threads):
+        try:
+            jobs = [pool.submit(each.execute, folder / f"{each.name}.ipynb") for each in chapters]
+            for job in as_completed(jobs):
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _render(source: Path, root: Path) -> None:
+    say("Rendering")
+    jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    options = ["--path-output", str(root), "--warningiserror", "--keep-going", "--quiet"]
+    done = subprocess.run(
+        [*jupyter_book, "build", str(source), *options], capture_output=True, text=True
+    )
+    if done.returncode:
+        complaints = done.stderr.partition("Traceback (most recent call last)")[0] or done.stderr
+        raise FairkitError(f"Jupyter Book could not render the book:\n{complaints.strip()}")

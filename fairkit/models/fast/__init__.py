@@ -1,0 +1,1 @@
+"""The short cuts. The tests hold each to the numbers of an unmodified forward pass."""

@@ -1,0 +1,185 @@
+"""The chapter runner and the book builder, on a small book of their own."""
+
+import os
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from fairkit import FairkitError
+from fairkit.book.build import build_book
+from fairkit.book.chapters import chapter_names, listed_chapters, open_chapter, run_chapter
+from fairkit.experiments.store import own_store
+from fairkit.book.handouts import is_lab
+from fairkit.parameters import read_assignments
+
+ROOT = Path(__file__).parents[2]
+CHAPTER = """\
+# %% [markdown]
+# # Trial
+
+# %% tags=["parameters"]
+epochs: int = 1
+rate: float = 0.01
+names: bool = True
+sizes: list[int] = [1]
+limit: int | None = 5
+counts: dict[str, int] = dict(a=1)
+
+# %% tags=["plan"]
+from fairkit import Measurement, Plan, Run
+
+run = Run({model!r}, "prompt", spec="spec.yml", epochs=epochs, learning_rate=rate, names=names)
+crows = Measurement("crows", data="pairs.csv", limit=limit)
+plan = Plan()
+plan.add(run, crows)
+
+# %%
+plan.compute()
+print("steps", len(plan.training(run)["losses"]), "pairs", plan[run, crows].n)
+"""
+
+
+@pytest.fixture
+def book(tmp_path, write, checkpoint, spec, pairs, monkeypatch):
+    write("notebooks/trial.py", CHAPTER.format(model=checkpoint("bert")))
+    write("profiles/quick.yml", "trial:\n  rate: 1e-3\n  limit: none\n")
+    write("book/index.md", "# Front\n\n$x$\n")
+    write("_toc.yml", "format: jb-book\nroot: book/index\nchapters:\n- file: notebooks/trial\n")
+    for name in ("_config.yml", "book/references.bib"):
+        shutil.copy(ROOT / name, tmp_path / name)
+    shutil.copytree(ROOT / "book/_static", tmp_path / "book/_static")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def run(*assignments, publish=False):
+    notebook = run_chapter("trial", "laptop", read_assignments(assignments), False, False, publish)
+    return nbformat.read(notebook, 4).cells[-1].outputs[0].text.strip()
+
+
+def test_a_second_run_trains_nothing(book, capsys):
+    assert run("epochs=2") == "steps 2 pairs 5"
+    assert capsys.readouterr().err.count("Training") == 1
+    assert run("epochs=2") == "steps 2 pairs 5"
+    assert capsys.readouterr().err == "Executing trial\n"
+    assert not (book / "book/results").exists()
+
+
+def test_an_optional_parameter_is_not_called_unknown(book, caplog):
+    assert run("limit=3") == "steps 1 pairs 3"
+    assert "unknown parameter" not in caplog.text
+
+
+def test_parameters_arrive_with_their_declared_types(book):
+    given = read_assignments(["names=false", "sizes=[1,2]", "epochs=3"])
+    expected = {"rate": 0.001, "limit": None, "names": False, "sizes": [1, 2], "epochs": 3}
+    assert open_chapter("trial", "quick", given).parameters == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("{}", {}), ("{a b: 2, c/d: 3}", {"a b": 2, "c/d": 3}), ('{"a b": 2}', {"a b": 2})],
+)
+def test_a_mapping_can_be_typed(book, typed, value):
+    given = read_assignments([f"counts={typed}"])
+    assert open_chapter("trial", "laptop", given).parameters == {"counts": value}
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [
+        ("epoch=2", "Did you mean 'epochs'"),
+        ("epochs=two", "'epochs'.*integer"),
+        ("epochs=2.5", "'epochs'.*integer"),
+        ("epochs=-1", "epochs"),
+        ("counts=5", "'counts'.*dictionary"),
+        ("names=maybe", "'names'.*boolean"),
+    ],
+)
+def test_a_bad_parameter_fails_before_any_work(book, assignment, message):
+    with pytest.raises(FairkitError, match=message):
+        run(assignment)
+    assert not own_store().folder.exists()
+
+
+def test_the_default_book_shows_only_what_ships(book):
+    run()
+    with pytest.raises(FairkitError, match="shipped store lacks"):
+        build_book("laptop", False)
+    run(publish=True)
+    shutil.rmtree(own_store().folder)
+    page = (build_book("laptop", False).parent / "notebooks/trial.html").read_text()
+    assert "steps 1 pairs 5" in page
+
+
+def test_a_fresh_book_computes_what_two_chapters_share_once(book, capsys, monkeypatch):
+    shutil.copy(book / "notebooks/trial.py", book / "notebooks/again.py")
+    with (book / "_toc.yml").open("a") as toc:
+        toc.write("- file: notebooks/again\n")
+    for step in ("_execute", "_render"):
+        monkeypatch.setattr(f"fairkit.book.build.{step}", lambda *_: None)
+    build_book("laptop", True)
+    said = capsys.readouterr().err
+    assert (said.count("Training"), said.count("Measured")) == (1, 1)
+
+
+def test_a_notebook_that_raises_fails_the_build_every_time(book, write):
+    write("notebooks/trial.py", "# %% [markdown]\n# # Trial\n\n# %%\n1 / 0\n")
+    write("_build/html/index.html", "an earlier build")
+    for _ in range(2):
+        with pytest.raises(FairkitError, match="trial failed: ZeroDivisionError"):
+            build_book("laptop", False)
+    assert not (book / "_build/html").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs Unix sockets")
+def test_a_kernel_takes_no_port_that_another_could_pick(book, write):
+    source = "import ipykernel\nprint(ipykernel.get_connection_info(unpack=True)['transport'])"
+    write("notebooks/trial.py", f"# %%\n{source}\n")
+    assert run() == "ipc"
+
+
+def test_the_book_has_the_chapters_of_its_table_of_contents(book, write):
+    for name in ("trial-2", "parked", "tri"):
+        write(f"notebooks/{name}.py", "")
+    with (book / "_toc.yml").open("a") as toc:
+        toc.write("# - file: notebooks/parked\n- file: 'notebooks/trial-2.ipynb'\n")
+    assert listed_chapters() == ["trial", "trial-2"]
+
+
+@pytest.mark.parametrize("solutions", [False, True])
+def test_a_lab_is_shown_unexecuted_and_solved_only_on_request(book, write, solutions):
+    lab = "# %% [markdown]\n# # Lab\n\n# %%\n# BEGIN SOLUTION\nsecret = 1 / 0\n# END SOLUTION\n"
+    write("notebooks/lab-1.py", lab)
+    write("_toc.yml", "format: jb-book\nroot: book/index\nchapters:\n- file: notebooks/lab-1\n")
+    site = build_book("laptop", False, solutions).parent
+    names = ("notebooks/lab-1.html", "_sources/notebooks/lab-1.ipynb")
+    assert ["secret" in (site / name).read_text() for name in names] == [solutions] * 2
+
+
+def test_parameters_are_described_with_their_comments(book, write):
+    cell = (
+        '# %% tags=["parameters"]\na: int = 1  # beside\n# above\nb: str | None = "x"\nc: int = 2'
+    )
+    write("notebooks/trial.py", cell)
+    assert open_chapter("trial", "laptop", {}).described_parameters() == [
+        ("a", "int", "1", "beside"),
+        ("b", "str | None", "'x'", "above"),
+        ("c", "int", "2", ""),
+    ]
+
+
+def test_a_warning_fails_the_build(book, write):
+    write("notebooks/trial.py", "# %% [markdown]\n# # Trial\n#\n# [gone](missing.md)\n")
+    with pytest.raises(FairkitError, match="missing.md"):
+        build_book("laptop", False)
+
+
+@pytest.mark.parametrize("profile", ["quick", "laptop", "extended", "paper"])
+def test_every_profile_fits_every_real_chapter(profile, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    planned = {name for name in chapter_names() if open_chapter(name, profile, {}).plan()}
+    live = {"start-here", "ledger", "printed-figures", "chapter-reference"}
+    assert planned == {name for name in chapter_names() if not is_lab(name)} - live
