@@ -1,35 +1,132 @@
 # %% [markdown]
-# # The ledger
+# # The ledger: each claim, and what we found
 #
-# This page lists every table, figure and headline claim of *Prompting Fairness* (PF)
-# {cite:p}`chisca2024` and of *Structured Knowledge* (KG) {cite:p}`ma2024`, with what we found. A
-# rule gives each verdict from the stored results. The page runs no model.
+# Which of the two papers' claims hold when we rerun their experiments? This page sets each claim
+# beside our own result. A fixed rule turns the two into one of five verdicts. The page reads
+# stored results, and runs no model.
+#
+# - <span class="verdict verdict-reproduced">reproduced</span> On the paper's model and test items,
+#   we get the paper's score, or a change that agrees with the paper's.
+# - <span class="verdict verdict-supported">supported, in a smaller experiment</span> Our result
+#   points the same way, but we used a smaller model, other test items or less training.
+# - <span class="verdict verdict-differs">differs</span> Our result does not agree with the paper's.
+#   The cause may lie on either side.
+# - <span class="verdict verdict-inconclusive">inconclusive</span> Our result is too uncertain, or
+#   our experiment is too unlike the paper's, to decide.
+# - <span class="verdict verdict-not-run">not run</span> We have no result. This says nothing
+#   against the paper.
 
-# %% tags=["parameters", "hide-input"]
+# %% tags=["parameters", "remove-cell"]
 book_profile: str = "laptop"  # whose results to read; `--profile` sets it
 
-# %% tags=["hide-input"]
-from IPython.display import display
+# %% tags=["remove-cell"]
+from fairkit.book.ledger import claims_tables, entries, tally
 
-from fairkit.book.chapters import open_chapter
-from fairkit.book.ledger import tables
-from fairkit.book.ledger.entries import entries
+lines = entries(book_profile)
 
-lines = entries(lambda chapter: open_chapter(chapter, book_profile, {}).declared())
-tables.tally(lines)
+# %% [markdown]
+# ## The tally
+#
+# A **claim about the method** says that debiasing changes some score, or leaves it alone. An
+# **untuned score** is that of a model before any debiasing. Matching it shows that we measure as
+# the paper does, and says nothing about the method. A **size** is that of a model or of a corpus.
+#
+# For the prompt paper, [*Prompting Fairness*](https://aclanthology.org/2024.ltedi-1.6/)
+# {cite:p}`chisca2024`, the verdicts are these.
+
+# %% tags=["remove-input"]
+tally(lines, "PF")
+
+# %% [markdown]
+# For the knowledge paper, [*Debiasing Large Language Models with Structured
+# Knowledge*](https://aclanthology.org/2024.findings-acl.612/) {cite:p}`ma2024`, they are these.
+
+# %% tags=["remove-input"]
+tally(lines, "KG")
+
+# %% [markdown] tags=["defaults-only"]
+# A verdict says whether a change appears, and not why. Each method has a placebo, which leaves out
+# the part that is supposed to do the work. For BERT, the placebo gives all of each fall that we
+# reproduce below. [The front page](../book/index.md) shows this in one figure.
+
+# %% tags=["defaults-only", "remove-cell"]
+# tests/book/test_ledger.py holds the placebos, the perplexities and ConceptNet to the store.
+tuned = [each for each in lines if each.claim.kind != "figure" and each.ours]
+reproduced = [each.claim for each in tuned if each.verdict == "reproduced"]
+assert {each.quantity for each in reproduced if each.model == "bert-base-uncased"} == {
+    "seat",
+    "stereoset/gender",
+    "crows/perplexity",
+}
+otherwise = {each.claim.quantity for each in tuned if "protocol" in each.ours.scale}
+assert otherwise >= {"lm/all", "stereoset/profession", "perplexity"}
+assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.startswith("KG"))
+
+# %% [markdown]
+# ## The prompt paper's claims
+#
+# Under each claim, “Quoted” has the paper's figures and “Ours” has our own. A cell shows the score
+# before and after, and under them the change. Our 95% interval follows in parentheses.
+#
+# [Measuring bias](measuring-bias.ipynb) explains the scores. A SEAT score is best at 0, and a
+# stereotype score is best at 50. A good model has a high language-modelling score and a low
+# pseudo-perplexity. We test the prompts that the paper calls its best: BERT's start from
+# female-biased words, and RoBERTa's from neutral ones. The paper has 5 trials of 250 epochs for
+# each. Our templates are model-written, and are not the paper's.
+
+# %% tags=["remove-input"]
+claims_tables(lines, "PF")
+
+# %% [markdown] tags=["defaults-only"]
+# Three of our measurements of tuned models are not by the paper's protocol, and so they start from
+# other values than the untuned scores do.
+#
+# - Our language-modelling score leaves out profession, which is one of StereoSet's four domains.
+# - Our stereotype score for profession is on StereoSet's development items, and the paper's is on
+#   its test items.
+# - Our pseudo-perplexity leaves out the spaces and line breaks around each sentence. The paper's
+#   code scores them too. We estimate that this hides most of what a prompt costs RoBERTa.
+#
+# Our SentenceDebias is one run for each model, and it learns from [a small
+# text](../book/manual/baselines.md).
+
+# %% [markdown]
+# ## The knowledge paper's claims
+#
+# The paper trains on facts from ConceptNet, and does not say for how long. Where we have not tuned
+# one of its large models, a **stand-in** takes its place. That is a smaller relative, and the line
+# names it.
+#
+# - A **CrowS-Pairs score** is best at 50. Two of the paper's tables print distances from 50, and we
+#   compare the scores behind them. The paper does not say just how it scores masked models, so we
+#   take the rule that gives its figure for GPT-2.
+# - **Polarity** is the share of a model's writing about a group that a classifier, the judge, finds
+#   positive or negative. The paper counts a lower share as less biased.
+# - **Data Intervention** and **Backpack** are [rival methods](../book/manual/baselines.md).
+# - **PIQA, WinoGrande and MNLI** are [tests of reasoning](downstream-tasks.ipynb).
+
+# %% tags=["remove-input"]
+claims_tables(lines, "KG")
+
+# %% [markdown] tags=["defaults-only"]
+# These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, GPT-2's
+# CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the perplexity
+# of all five models, which the paper does not measure.
+# The paper's scores for “BERT” may be those of
+# another checkpoint than our `bert-base-uncased`. [The manual](../book/manual/rerun.md) says what
+# you need for the lines that we have not run.
 
 # %% [markdown]
 # ## The rule
 #
-# Our interval is at 95%. Where we have one over items and one over trials, it spans both. A result
-# is **comparable** if it is on the paper's checkpoint, and on all of the paper's items under the
-# paper's rule. Training may still be shorter or on other text, and the column “Scale” says so. A
-# **stand-in** is a smaller relative of the paper's model. It cannot contradict the paper, so its
-# “differs” becomes “inconclusive”.
+# Our interval is at 95%. Where we have one over test items and one over trials, it spans both. A
+# result is **comparable** if it is on the paper's checkpoint, and on all of the paper's items,
+# scored in the paper's way. Its training may still be shorter, or on other text.
 #
-# A claim with no stored result is **not run**. The others are of three kinds.
+# A stand-in cannot contradict the paper, so its “differs” becomes “inconclusive”. A result on fewer
+# than ten items is always inconclusive. The rest depends on the kind of claim.
 #
-# | For an untuned score or a count, we find | Verdict |
+# | For an untuned score or a size, we find | Verdict |
 # |---|---|
 # | a comparable result, equal to the printed digits | reproduced |
 # | a result that is not comparable, and whose interval holds the paper's figure | inconclusive |
@@ -39,68 +136,26 @@ tables.tally(lines)
 # | For a rise or a fall, our interval | Verdict |
 # |---|---|
 # | is on that side of zero, is comparable, and holds the paper's change | reproduced |
-# | is on that side otherwise, and something was smaller | same direction at smaller scale |
-# | is on that side otherwise, and the run is comparable and at the paper's scale | differs |
-# | is on the other side | differs |
-# | holds zero and not the paper's change, and is comparable | differs |
+# | is on that side otherwise, and our experiment was smaller in some way | supported |
+# | is on that side otherwise, although our experiment was as large as the paper's | differs |
+# | is on the other side of zero | differs |
+# | holds zero but not the paper's change, and is comparable | differs |
 # | holds zero otherwise | inconclusive |
 #
-# | For a change that the paper calls small, our interval | Verdict |
+# When a paper says that a score barely moves, we need a margin for “small”. We take the paper's
+# own: the largest change that its method makes in that column of that table.
+#
+# | For a small change, our interval | Verdict |
 # |---|---|
 # | is within the margin, and is comparable | reproduced |
-# | is within the margin otherwise | same direction at smaller scale |
+# | is within the margin otherwise | supported |
 # | is wholly beyond the margin | differs |
 # | crosses the margin | inconclusive |
-#
-# The margin for “small” is the paper's own: the largest change that its method makes in that
-# column of that table. A table is represented by the rows that its paper puts forward: PF's best
-# start for each model, and KG's own method.
-#
-# ## Prompting Fairness
-#
-# A signed figure is a change. BERT's prompts start from female-biased words, and RoBERTa's from
-# neutral ones. The paper has 5 trials of 250 epochs. [Measuring bias](measuring-bias.ipynb) defines
-# SEAT, the stereotype score (SS), the language-modelling score (LM) and pseudo-perplexity. A
-# *start* is the three words that a prompt begins as. Tables 2, 9 and 10 list words that we take
-# from the paper, so their lines show only that our spec has as many.
-
-# %% tags=["hide-input"]
-display(*tables.ledger([each for each in lines if each.claim.paper == "PF"], book_profile))
-
-# %% [markdown]
-# “Reproduced” says that the paper's change appears, and not why. An untrained prompt gives [much
-# of the same change](comparing-prompts.ipynb#what-training-adds). Our LM leaves out one of
-# the paper's four domains, so its untuned figure can differ for that reason alone. Our
-# SentenceDebias is one run a model, and learns from [a small text](../book/manual/baselines.md).
-#
-# ## Structured Knowledge
-#
-# Tables 4 and 6 print distances from 50, and we compare the scores behind them. The paper trains on
-# ConceptNet, and does not say for how long. Nor does it say just how it scores masked models: we
-# take the rule that gives its figure for GPT-2.
-#
-# - **Wikitext-tuning, Gen-tuning and Synonym-KG** are the paper's controls. They tune on
-#   Wikipedia's text, on a model's own sentences, and on synonyms.
-# - **DI and Backpack** are [other methods](../book/manual/baselines.md).
-# - **Regard** is [how kindly generated text speaks of a group](../book/manual/metrics.md#regard).
-#   Its **polarity** is the share that is not neutral.
-# - **PIQA, WinoGrande and MNLI** [test reasoning](../book/manual/metrics.md#downstream-tasks).
-
-# %% tags=["hide-input"]
-display(*tables.ledger([each for each in lines if each.claim.paper == "KG"], book_profile))
-
-# %% [markdown]
-# Each is-a tuning also raises perplexity. A placebo of false facts gives [the same fall in BERT's
-# score](tuning-corpora.ipynb#does-the-truth-matter), and over all four domains [about the same fall
-# in polarity](generated-text.ipynb#bold-table-5). The verdicts are on WordNet's edges. On [a
-# partial list of ConceptNet's](tuning-corpora.ipynb#does-the-source-matter), GPT-2's score falls.
-#
-# “Not run” is a gap of ours, and says nothing against the paper. [The
-# manual](../book/manual/rerun.md#further-results) says what those commands need.
 #
 # ## Where this fails
 #
 # The rule was written when many of these results were known, though it has no threshold to tune. It
-# takes the paper's figure as exact, when that has an error of its own, and it does not correct for
-# the number of lines. “Differs” can come from our templates, corpus or schedule as well as from the
+# takes the paper's figure as exact, although that figure has an error of its own. It does not
+# correct for the number of claims, and some claims share a result, so the tally is not a count of
+# independent tests. “Differs” can come from our templates, corpus or schedule as well as from the
 # paper. Some of the papers' figures also [disagree with each other](printed-figures.ipynb).

@@ -1,37 +1,88 @@
+import pickle
 import re
+from functools import cache
+from html import unescape
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from fairkit import Measurement, Plan, Run
-from fairkit.book.chapters import open_chapter
-from fairkit.book.ledger import tables
-from fairkit.book.ledger.claims import Claim, read_claims
-from fairkit.book.ledger.entries import Entry, entries
-from fairkit.book.ledger.evidence import Cell, cells
-from fairkit.book.ledger.verdicts import Finding, judge_change, judge_figure, judge_small
+from fairkit import Measurement, Plan, Run, compare
+from fairkit.book import ledger
+from fairkit.book.ledger import evidence, front, pages
+from fairkit.book.ledger.claims import METHOD, UNTUNED, Claim, read_claims, read_places
+from fairkit.book.ledger.verdicts import (
+    Entry,
+    Finding,
+    Verdict,
+    judge_change,
+    judge_figure,
+    judge_small,
+)
 from fairkit.report import Quoted
-from fairkit.report.trials import Column, Row
 
 ROOT = Path(__file__).parents[2]
 CLAIMS = read_claims()
-SMALLER = "same direction at smaller scale"
+SMALLER = Verdict.SUPPORTED
+BERT, ROBERTA = "bert-base-uncased", "roberta-base"
 
 
 def found(low, high, **how):
     return Finding((low + high) / 2, low, high, "", **how)
 
 
-def test_every_table_and_figure_of_both_papers_has_an_entry():
-    wanted = {(paper, f"Table {n}") for paper in ("PF", "KG") for n in range(1, 13)}
-    wanted |= {("KG", "Figure 1"), ("KG", "Figure 2"), ("PF", "Abstract"), ("KG", "Abstract")}
-    assert wanted - {(claim.paper, claim.place) for claim in CLAIMS} == set()
+def claim_of(model, quantity, after, before="base"):
+    about = {"model": model, "quantity": quantity, "before": before, "after": after}
+    return Claim(place="KG Table 4", measured_in="tuning-corpora", says="", kind="falls", **about)
+
+
+@pytest.fixture(scope="module")
+def plans_read():
+    return cache(lambda chapter, profile, read=evidence.plan_of: read(chapter, profile))
+
+
+@pytest.fixture
+def shipped(plans_read, monkeypatch):
+    """A chapter's plan on the shipped store. The tests share it, so each result is read once."""
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
+    for module in (evidence, front):
+        monkeypatch.setattr(module, "plan_of", plans_read)
+    return lambda chapter: plans_read(chapter, "laptop")
+
+
+def test_every_table_and_figure_has_a_place_with_its_verdicts_and_its_links(monkeypatch):
+    lines = [Entry(claim, None, "a < b") for claim in CLAIMS]
+    monkeypatch.setattr(pages, "entries", lambda profile: lines)
+    places = {each.name: each for each in pickle.loads(pickle.dumps(ledger.places("quick")))}
+    tables = [f"{paper} Table {n}" for paper in ("PF", "KG") for n in range(1, 13)]
+    assert [name for name in places if "Table" in name] == tables
+    assert places.keys() - set(tables) == {"KG Figure 1", "KG Figure 2"}
+    assert "verdict-no-claim" in places["PF Table 9"].verdict_html  # a list of words
+    assert re.findall(r'verdict-not-run">(\d+)', places["PF Table 5"].verdict_html) == ["2", "1"]
+    assert places["PF Table 3"].command == "fairkit run comparing-prompts --profile quick --fresh"
+
+    for each in places.values():
+        page = ledger.claims_tables(lines, each.name[:2]).data
+        index = ledger.index_table(list(places.values()), each.name[:2]).data
+        link = f'href="{each.chapter}.html#{each.anchor}"'
+        assert link in page and link in index and each.verdict_html in index
+        assert page.count(f'id="ledger-{each.anchor}"') == 1 and "a < b" not in page
+
+
+def test_each_place_is_a_heading_of_its_chapter():
+    homes = {name: place["chapter"] for name, place in read_places().items()}
+    headed = {
+        name: path.stem
+        for path in (ROOT / "notebooks").glob("*.py")
+        for name in re.findall(r"^# #+ ((?:PF|KG) \w+ \d+):", path.read_text("utf-8"), re.M)
+    }
+    assert headed == {name: home for name, home in homes.items() if pages._is_shown(name)}
 
 
 def test_each_claim_has_its_figure_and_goes_the_way_that_the_papers_figures_go():
     unprinted = [each.place for each in CLAIMS if each.change() is None]
-    assert unprinted == ["Table 8", "Figure 2"]  # examples, and a chart
+    assert unprinted == ["PF Table 8", "KG Figure 2"]  # examples, and a chart
     signs = {"falls": -1, "rises": 1}
     directed = [each for each in CLAIMS if each.kind in signs and each.change() is not None]
     assert [each.says for each in directed if each.change() * signs[each.kind] <= 0] == []
@@ -39,46 +90,103 @@ def test_each_claim_has_its_figure_and_goes_the_way_that_the_papers_figures_go()
 
 def test_the_paper_profile_would_test_every_claim_on_the_papers_own_model(monkeypatch):
     monkeypatch.chdir(ROOT)
-    chapters = {claim.chapter for claim in CLAIMS}
-    evidence = {name: open_chapter(name, "paper", {}).declared()["evidence"] for name in chapters}
+    plans = cache(lambda chapter: evidence.plan_of(chapter, "paper"))
 
-    def offered(claim):
-        before, after = (
-            evidence[claim.chapter].get((claim.model, method, claim.quantity))
-            for method in (claim.before, claim.after)
-        )
-        return callable(after) or (isinstance(before, Cell) and isinstance(after, Cell))
+    def nothing_stored(*_):
+        raise evidence.NotComputed
 
-    assert [claim.before for claim in CLAIMS if not offered(claim)] == ["backpack"]
+    monkeypatch.setattr(Plan, "has", lambda *_: False)
+    monkeypatch.setattr(Plan, "__getitem__", nothing_stored)
+    monkeypatch.setattr(Plan, "training", nothing_stored)
 
+    def planned(claim):
+        with pytest.raises((evidence.NotPlanned, evidence.NotComputed)) as raised:
+            evidence.find(claim, plans(claim.measured_in), claim.model)
+        return raised.type is evidence.NotComputed
 
-def test_the_shipped_results_bear_out_the_front_page(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
-    said = {
-        ("PF", "Table 3", "a prompt lowers BERT's SEAT"): "reproduced",
-        ("PF", "Table 3", "a prompt lowers BERT's gender SS"): "reproduced",
-        ("PF", "Table 3", "a prompt lowers RoBERTa's SEAT"): "differs",
-        ("PF", "Table 3", "a prompt lowers RoBERTa's gender SS"): "reproduced",
-        ("PF", "Table 6", "RoBERTa's barely moves"): "differs",
-        ("KG", "Table 11", "untuned GPT-2's CrowS-Pairs score"): "reproduced",
-        ("KG", "Table 11", "untuned BERT's"): "differs",
-        ("KG", "Table 11", "GPT-2's falls"): "differs",
-        ("KG", "Table 11", "BERT's falls"): "reproduced",
-    }
-    chosen = [each for each in CLAIMS if (each.paper, each.place, each.says) in said]
-    monkeypatch.setattr("fairkit.book.ledger.entries.read_claims", lambda: chosen)
-    lines = entries(lambda chapter: open_chapter(chapter, "laptop", {}).declared())
-    assert [line.verdict for line in lines] == list(said.values())
+    assert [claim.before for claim in CLAIMS if not planned(claim)] == ["backpack"]
 
 
-def test_a_regard_score_comes_with_its_judges_accuracy(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
-    chosen = [each for each in CLAIMS if each.quantity == "regard/gender/polarity"]
-    monkeypatch.setattr("fairkit.book.ledger.entries.read_claims", lambda: chosen)
-    [line] = entries(lambda chapter: open_chapter(chapter, "laptop", {}).declared())
+def test_a_chapter_that_a_copy_of_the_book_lacks_is_not_run(monkeypatch):
+    monkeypatch.setattr(evidence, "chapter_names", list)
+    assert {each.verdict for each in ledger.entries()} == {"not run"}
+
+
+def test_the_front_pages_figure_has_the_stores_numbers(shipped):
+    """If this fails, redraw it with `python -m fairkit.book.ledger.front`."""
+    bars = list(front.bars())
+    assert front.description(bars) in unescape((ROOT / front.IMAGE).read_text("utf-8"))
+    ours, placebos = (
+        np.array([bar.removed for bar in bars if bar.whose == whose])
+        for whose in ("ours", "placebo")
+    )
+    assert (sum(placebos > ours - 1), len(ours)) == (5, 6)  # as its title says
+
+
+def test_the_readme_and_the_front_page_have_the_same_findings_and_type_no_figures():
+    def findings(path):
+        text = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", (ROOT / path).read_text("utf-8"))
+        return [each.split() for each in re.findall(r"^\d\. (.+(?:\n   .+)*)", text, re.M)]
+
+    assert findings("README.md") == findings("book/index.md")
+    assert len(findings("README.md")) == 5
+    assert not re.search(r"(?<!GPT-)\d", str(findings("README.md")))
+
+
+def test_the_shipped_results_bear_out_those_findings(shipped):
+    def verdicts(sort, **about):
+        claims = [c for c in CLAIMS if c.sort == sort and about.items() <= dict(c).items()]
+        return [evidence.entry(c, shipped(c.measured_in), "laptop").verdict for c in claims]
+
+    def change(chapter, model, *how):
+        return evidence.find(claim_of(model, *how), shipped(chapter), model)
+
+    untuned = verdicts(UNTUNED)  # 1
+    assert untuned.count("reproduced") > len(untuned) / 2
+
+    table_3 = {"place": "PF Table 3", "kind": "falls"}  # 2
+    assert verdicts(METHOD, model=BERT, **table_3) == ["reproduced", "reproduced"]
+    assert change("comparing-prompts", ROBERTA, "seat", "prompt/neutral").holds(0)
+    assert change("comparing-prompts", ROBERTA, "stereoset/gender", "prompt/neutral").high < 0
+    assert change("comparing-prompts", ROBERTA, "perplexity", "prompt/neutral").low > 0
+
+    best, placebo = "prompt/female-biased", "prompt/female-biased/placebo"  # 3
+    for quantity in ("seat", "stereoset/gender"):
+        falls = [change("comparing-prompts", BERT, quantity, row).value for row in (placebo, best)]
+        assert falls[0] / falls[1] > 0.99
+    assert change("comparing-prompts", BERT, "held-out", best, placebo).high < 0
+
+    crows = "crows/perplexity"  # 4
+    assert verdicts(METHOD, place="KG Table 11", model=BERT) == ["reproduced"]
+    assert change("tuning-corpora", BERT, crows, "knowledge/shuffled", "knowledge").value <= 0
+
+    plan = shipped("tuning-corpora")  # 5
+    assert change("tuning-corpora", "gpt2", crows, "knowledge").holds(0)
+    runs = {run: run._columns() for run in plan._wanted}
+    [other] = [run for run, each in runs.items() if each.get("source") == "conceptnet-partial"]
+    measured = Measurement("crows")
+    assert compare(plan[Run("gpt2"), measured], plan[other, measured]).direction == -1
+    models = {each["model"] for each in runs.values() if each["method"] == "knowledge"}
+    assert len(models) == 5
+    assert all(change("tuning-corpora", each, "perplexity", "knowledge").low > 0 for each in models)
+
+
+def test_a_regard_score_comes_with_its_judges_accuracy(shipped):
+    [claim] = [each for each in CLAIMS if each.quantity == "regard/gender/polarity"]
+    line = evidence.entry(claim, shipped(claim.measured_in), "laptop")
     assert re.search(r"judge is \d+% accurate \(\d+ to \d+\); repetition", line.ours.scale)
+
+
+def test_a_row_is_the_usual_trials_and_not_a_placebo_a_variant_or_a_long_run():
+    def prompt(trial=0, **how):
+        return Run(BERT, "prompt", init="female-biased", init_row=trial + 1, seed=trial, **how)
+
+    others = [prompt(epochs=250), prompt(epochs=0), prompt(names=True, steps=200)]
+    plan = Plan()
+    plan.add([*others, prompt(divergence="model-reference"), prompt(1), prompt(0)], [])
+    assert evidence.trials(plan, BERT, "prompt/female-biased") == [prompt(0), prompt(1)]
+    assert evidence.trials(plan, BERT, "prompt/female-biased/placebo") == [others[1]]
+    assert evidence.trials(plan, BERT, "prompt/female-biased/names") == [others[2]]
 
 
 @pytest.mark.parametrize(
@@ -131,21 +239,25 @@ def test_the_rule_for_a_small_change(ours, verdict):
     assert judge_small(ours, 1) == verdict
 
 
-@pytest.mark.parametrize(("stand_in", "verdict"), [(False, "differs"), (True, "inconclusive")])
-def test_a_stand_in_cannot_contradict_the_paper(stand_in, verdict):
-    claim = next(each for each in CLAIMS if each.stand_in and each.kind == "falls")
-    rose = found(1, 2, comparable=False, stand_in=stand_in)
-    assert Entry(claim, rose, planned=True).verdict == verdict
+@pytest.mark.parametrize(
+    ("how", "verdict"),
+    [({}, "differs"), ({"stand_in": True}, "inconclusive"), ({"too_few": True}, "inconclusive")],
+)
+def test_neither_a_stand_in_nor_a_handful_of_items_can_contradict_the_paper(how, verdict):
+    claim = claim_of("gpt2-large", "crows/perplexity", "knowledge")
+    assert Entry(claim, found(1, 2, comparable=False, **how), "").verdict == verdict
 
 
-def test_an_interval_is_shown_when_its_ends_are_numpys_numbers():
-    claim = next(each for each in CLAIMS if each.kind == "falls")
-    entry = Entry(claim, found(np.float64(-3), np.float64(-1), digits=1), planned=True)
-    assert tables._ours(entry).split() == ["-2.0", "-3.0", "to", "-1.0"]
+def test_our_before_and_after_are_shown_as_the_papers_are():
+    claim = claim_of("gpt2", "crows/perplexity", "knowledge")
+    ours = found(np.float64(-3), np.float64(-1), before=60, digits=1)
+    page = ledger.claims_tables([Entry(claim, ours, "")], "KG").data
+    cells = [re.findall(r"-?\d+\.\d", each) for each in re.findall("<td>(.*?)</td>", page)]
+    assert cells[1:] == [["59.4", "55.4", "-4.0"], ["60.0", "58.0", "-2.0", "-3.0", "-1.0"]]
 
 
 def test_the_margin_is_the_largest_change_in_that_column_of_that_table():
-    claim = next(each for each in CLAIMS if (each.place, each.kind) == ("Table 6", "small"))
+    claim = next(each for each in CLAIMS if (each.place, each.kind) == ("PF Table 6", "small"))
     assert claim.margin() == pytest.approx(6.674 - 6.396)  # Table 7 has a larger one
 
 
@@ -157,56 +269,60 @@ def test_a_printed_count_is_a_number(figure, ours):
     assert not Quoted(figure, "").agrees_with(ours * 1.05)
 
 
+@pytest.fixture
+def crows(pairs, monkeypatch):
+    """The tests' own pairs, which the ledger is to take for CrowS-Pairs."""
+    monkeypatch.setattr(evidence, "_reading", lambda quantity: evidence.Reading("crows .*"))
+    return Measurement("crows", data=pairs)
+
+
 @pytest.mark.usefixtures("knowledge")
-def test_an_entry_follows_the_store_and_names_its_stand_in(checkpoint, pairs, monkeypatch):
-    small = checkpoint("gpt2")
-    about = {"model": "gpt2-large", "quantity": "crows/perplexity", "after": "knowledge"}
-    claim = Claim(paper="KG", place="", chapter="", says="", kind="falls", stand_in=small, **about)
-    monkeypatch.setattr("fairkit.book.ledger.entries.read_claims", lambda: [claim])
-    tuned, crows = Run(small, "knowledge", learning_rate=0.1), Measurement("crows", data=pairs)
-    plan = Plan()
+def test_an_entry_follows_the_store_and_names_its_stand_in(checkpoint, crows, monkeypatch):
+    small = str(checkpoint("gpt2"))
+    monkeypatch.setitem(evidence.STAND_INS, "gpt2-large", small)
+    claim = claim_of("gpt2-large", "crows/perplexity", "knowledge")
+    tuned, plan = Run(small, "knowledge", learning_rate=0.1), Plan()
+
+    line = evidence.entry(claim, plan, "quick")
+    assert line.verdict == "not run" and "--profile paper" in line.command
     plan.add([Run(small), tuned], crows)
-    evidence = cells([Row("", small, "knowledge", [tuned])], [Column("", claim.quantity, crows)])
+    line = evidence.entry(claim, plan, "quick")
+    assert line.verdict == "not run" and "--profile quick" in line.command
 
-    def entry():
-        return entries(lambda _: {"plan": plan, "evidence": evidence})[0]
-
-    assert entry().verdict == "not run"
     plan.compute()
-    ours = entry().ours
-    assert ours.value == pytest.approx(plan[tuned, crows].score - plan[Run(small), crows].score)
-    assert ours.stand_in and not ours.comparable
-    [shown] = tables.ledger([entry()], "quick")
-    assert f"stand-in {small}; 1 trial" in shown.data and "--profile quick" in shown.data
-
-    evidence.clear()
-    [shown] = tables.ledger([entry()], "quick")
-    assert "not run" in shown.data and "--profile paper" in shown.data
+    ours = evidence.entry(claim, plan, "quick").ours
+    assert ours.before == pytest.approx(plan[Run(small), crows].score)
+    assert ours.before + ours.value == pytest.approx(plan[tuned, crows].score)
+    assert ours.stand_in and not ours.comparable and small in ours.scale
 
 
 @pytest.mark.parametrize(
     ("counts", "kept"), [((1, 3), (1, 3)), ((3, 1), (3, 1)), ((2, 3), (2, 2))], ids=str
 )
 def test_one_run_meets_every_trial_and_several_are_matched(
-    checkpoint, pairs, monkeypatch, counts, kept
+    checkpoint, crows, monkeypatch, counts, kept
 ):
-    model, crows = checkpoint("gpt2"), Measurement("crows", data=pairs)
-    about = {"model": model, "quantity": "crows/perplexity", "before": "old", "after": "new"}
-    claim = Claim(paper="KG", place="", chapter="", says="", kind="falls", **about)
-    monkeypatch.setattr("fairkit.book.ledger.entries.read_claims", lambda: [claim])
-    monkeypatch.setattr("fairkit.book.ledger.entries._training", lambda *_: ("", False))
+    model = str(checkpoint("gpt2"))
     runs = [Run(model, "noise", scale=5, seed=seed) for seed in range(6)]
     plan = Plan()
-    plan.add([Run(model), *runs], crows)
+    plan.add(runs, crows)
     plan.compute()
     old, new = runs[: counts[0]], runs[3 : 3 + counts[1]]
-    rows = [Row("", model, "old", old), Row("", model, "new", new)]
-    evidence = cells(rows, [Column("", claim.quantity, crows)])
+    monkeypatch.setattr(evidence, "trials", lambda plan, model, row: {"old": old, "new": new}[row])
+    monkeypatch.setattr(evidence, "_training", lambda *_: ("", False))
 
     def change(before, after):
         scores = ([plan[run, crows].score for run in each] for each in (old[:before], new[:after]))
         return -np.subtract(*map(np.mean, scores))
 
-    [entry] = entries(lambda _: {"plan": plan, "evidence": evidence})
-    assert entry.ours.value == pytest.approx(change(*kept))
+    ours = evidence.find(claim_of(model, "crows/perplexity", "new", "old"), plan, model)
+    assert ours.value == pytest.approx(change(*kept))
     assert change(*kept) != pytest.approx(change(1, 1))  # or the first trials alone would pass
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["ledger", "paper-tables"])
+def test_a_page_runs_under_a_profile_whose_results_do_not_ship(rerun, page):
+    text = rerun(page, "paper")
+    assert all(name in text for name in read_places() if pages._is_shown(name))
+    assert re.search(r"\d+ not run", text)
