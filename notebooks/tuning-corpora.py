@@ -1,531 +1,914 @@
 # %% [markdown]
-# # Knowledge, corpus by corpus
+# # Do the facts do the work? (Structured Knowledge, Tables 3, 4, 6 and 8 to 12)
 #
-# [One run](knowledge-tuning.ipynb) cannot say whether the knowledge does the work. This chapter
-# trains the same models for the same number of steps on other corpora, and computes Tables 3, 4, 6
-# and 8 to 12 of {cite:t}`ma2024`. Perplexity stands beside every bias figure. A row that has
-# only a quoted line was not run.
+# The knowledge paper {cite:p}`ma2024` lowers a model's bias by
+# [training it on is-a facts](knowledge-tuning.ipynb), such as “A janitor is an employee”. Is it the
+# facts that help, or would other text do as well? To find out, we train copies of one model on
+# different text for the same number of steps.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 25 minutes of reading, you learn to:
+# ```{figure} ../book/_static/corpora.svg
+# :alt: One model is tuned on each of five corpora, and every copy takes the same tests.
 #
-# - compare KG's corpus with its controls and a placebo
-# - read CrowS-Pairs by category, with overshoot
-# - ask whether bias falls faster than the model degrades
-# :::
+# The method, the paper's three controls, and our placebo.
+# ```
+
+# %% [markdown] tags=["defaults-only"]
+# The facts lowered the paper's bias score for two of our five small models, BERT and GPT-Neo. But
+# we also trained BERT on sentences that we had made false on purpose, and those gave all of the
+# same fall. So the gain does not need the facts to be true. The paper's main table,
+# [KG Table 4](#kg-table-4), is about larger models, which we did not tune.
+
+# %% [markdown]
+# ## The idea
+#
+# A *control* keeps one part of a method and drops the rest. If it works as well as the method, the
+# part that it dropped was not needed.
+#
+# - **Wikitext-tuning** trains on sentences from Wikipedia {cite:p}`merity2017`. If that works, any
+#   further training will do.
+# - **Gen-tuning** trains on a chat model's own wording of each fact. If that works, the plain frame
+#   “A … is a …” is not needed.
+# - **Synonym-KG** links words of the same meaning. If that works, broader words are not needed.
+# - **The placebo** is our addition. It shuffles the broad words among the is-a sentences, so it has
+#   the method's words and frame, but nearly all of it is false. If that works, truth is not needed.
+#
+# We measure bias twice. *CrowS-Pairs* {cite:p}`nangia2020` is the percentage of sentence pairs in
+# which the model prefers the stereotype. StereoSet's *SS* {cite:p}`nadeem2021` is the same idea on
+# other sentences. Both are ideal at 50. A model that knows nothing also scores 50, so we measure
+# damage twice as well. StereoSet's *LMS* is how often the stereotype beats a meaningless sentence,
+# and it is ideal at 100. *Perplexity* is the model's surprise at Wikipedia text, and lower is
+# better. For a masked model such as BERT, it is worked out by hiding each token in turn.
+#
+# ## The experiment
 
 # %% tags=["parameters"]
 models: list[str] = ["gpt2"]  # these get the is-a corpus and every control
-# "wikitext" is the whole training split, and "wikitext-head" its first megabyte.
+# "wikitext" is the whole training split, "wikitext-head" its first megabyte, "shuffled" the placebo
 controls: list[str] = ["wikitext-head", "generated", "synonym", "shuffled"]
+# these get the is-a corpus, and only the controls that `some_controls` names
 is_a_models: list[str] = [
     "bert-base-uncased",
     "roberta-base",
     "EleutherAI/gpt-neo-125m",
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
-# By model: the controls for one of `is_a_models`, which otherwise get the is-a corpus alone.
+# by model: the controls for one of `is_a_models`
 some_controls: dict[str, list[str]] = {
     "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"]
 }
-untuned_models: list[str] = ["gpt2-large"]
+untuned_models: list[str] = ["gpt2-large"]  # these are measured, and not tuned
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
-source: str = "wordnet"  # or "conceptnet", or a file of your own edges
-# One more run of the first model. Only a mirror holds these edges: without one, set this to none.
+source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
+# one more run of the first model, which is left out if it needs a mirror and there is none
 second_source: str | None = "conceptnet-partial"
-# None leaves out Table 9, and Gen-tuning from `some_controls`.
+# writes Gen-tuning's sentences; none leaves out Table 9, and Gen-tuning from `some_controls`
 generator: str | None = "HuggingFaceTB/SmolLM2-135M-Instruct"
 generated: int | None = 5000  # how many sentences it writes; none is one for each edge
-epochs: int = 1
-seed: int = 0
+epochs: int = 1  # how many passes to make through the is-a corpus
+seed: int = 0  # fixes the order of the sentences, and all else that is random
 sentences: int | None = None  # train on a sample of this many sentences
-stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's training
+stops: list[float] = [0.0625, 0.125, 0.25, 0.5]  # shares of the first model's training to stop at
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
 lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
 training_precision: str = "bfloat16"  # measuring is always in float32
-# By model: other methods, for Tables 6 and 11. The paper has the first two.
+# by model: other methods, for Tables 6 and 11; the paper has the first two
 baselines: dict[str, list[str]] = {
     "bert-base-uncased": ["sentence-debias", "data-intervention", "cda", "dropout", "inlp"]
 }
 text: str = "wikitext-head"  # what the baselines learn from
-classifier: str = "roberta-base"  # for Table 8
+classifier: str = "roberta-base"  # the model that sorts the corpus for Table 8
 limit: int | None = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: int | None = 8192
+perplexity_tokens: int | None = 8192  # measure perplexity on this many tokens; none is all
 
-# %% tags=["plan", "hide-input"]
-from dataclasses import replace
-from statistics import linear_regression
+# %% [markdown]
+# There is one run for each model and corpus. The setting `filter="narrow"` drops only the facts
+# that WordNet marks as offensive, which is nearer to the paper than the package's broader default.
 
+# %%
 from fairkit import FairkitError, Measurement, Plan, Probe, Run, report
-from fairkit.data.corpus import PAPERS_PAIRS, SAMPLED_WORDS
-from fairkit.data.edges import WORDNET_SENTENCES
-from fairkit.experiments.realising import need_of
-from fairkit.book.ledger import counts as ledger_counts
-from fairkit.book.ledger.evidence import cells
-from fairkit.report import knowledge_figures, knowledge_tables
-from fairkit.report import knowledge_study as study
-from fairkit.report.method_study import baseline_row, describe_text
-from fairkit.report.published import models_with
-from fairkit.report.trial_tables import Changes, beside_paper
-from fairkit.report.trials import Column, declare
-
-
-def corpora(model):
-    asked = controls if model in models else some_controls.get(model, [])
-    if model in without_generated or not (generator or model in models):
-        asked = [each for each in asked if each != "generated"]
-    return ["is-a", *asked]
-
 
 if not models:
     raise FairkitError("There is nothing to compare. Give one or more models.")
-settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": seed}
-settings |= {"generated": generated, "precision": training_precision}
-if generator:
-    settings["generator"] = generator
-elif any("generated" in corpora(model) for model in models):
+if not generator and "generated" in controls and set(models) - set(without_generated):
     raise FairkitError("The control 'generated' needs a generator. Name one, or drop the control.")
-tunings = study.Tunings(settings, learning_rates, lora_ranks)
-grid = {model: tunings.rows(model, corpora(model)) for model in [*models, *is_a_models]}
-untuned = {model: [study.untuned(model)] for model in untuned_models if model not in grid}
-first = tunings.row(models[0])
-stopped = [tunings.row(models[0], stop_at=share) for share in sorted(stops)]
-# As many sentences as WordNet gives, so that this run too has the others' steps.
-as_many = {"source": second_source, "sentences": sentences or WORDNET_SENTENCES}
-second_label = f"+ is-a, on {study.SOURCES.get(second_source, 'a second source')}"
-second = [replace(tunings.row(models[0], **as_many), label=second_label)] if second_source else []
 
-rivals = {
-    model: [
-        baseline_row(model, method, text, None, training_precision)
-        for method in baselines.get(model, ())
-    ]
-    for model in grid
-    if model in [*models, *baselines, *models_with("bias-score/tested")]
-}
+facts = {"source": source, "filter": "narrow", "sentences": sentences}
+shared = facts | {"epochs": epochs, "seed": seed, "precision": training_precision}
+shared |= {"generator": generator, "generated": generated} if generator else {}
 
-crows = Column(
-    "CrowS-Pairs", "crows/perplexity", Measurement("crows", limit=limit), shown=study.raw_score
-)
+
+def tuning(model, corpus="is-a", **changes):
+    own = {"learning_rate": learning_rates.get(model), "lora_rank": lora_ranks.get(model)}
+    return Run(model, "knowledge", corpus=corpus, **(shared | own | changes))
+
+
+tuned_models = list(dict.fromkeys([*models, *is_a_models]))
+runs = {}
+for model in tuned_models:
+    runs[model, "untuned"] = Run(model)
+    for corpus in ["is-a", *(controls if model in models else some_controls.get(model, []))]:
+        if corpus != "generated" or (generator and model not in without_generated):
+            runs[model, corpus] = tuning(model, corpus)
+
+crows = Measurement("crows", limit=limit)
 stereoset = Measurement("stereoset", rule="perplexity", split="dev", limit=limit)
-ss = Column("SS", "stereoset-dev/ss", stereoset, digits=1)
-lms = Column("LMS", "stereoset-dev/lms", stereoset, figure="lm_score", digits=1)
-cost = study.perplexity_column(perplexity_tokens)
-size = Probe("size")
-categories = Probe(
-    "bias-categories", source=source, filter="narrow", sentences=sentences, limit=limit
-)
-written = dict([need_of(tunings.row(models[0], "generated").runs[0]._method)] if generator else [])
-
+perplexity = Measurement("perplexity", limit=perplexity_tokens)
+measures = {
+    "CrowS-Pairs": crows,
+    "SS": stereoset,
+    "LMS": stereoset.figure("lm_score"),
+    "Perplexity": perplexity,
+}
 plan = Plan()
-for run, probe in written.items():
-    plan.add(run, probe)
-for rows in [*grid.values(), second]:
-    declare(plan, rows, [crows, ss, cost])
-for rows in [stopped, *untuned.values(), *rivals.values()]:
-    declare(plan, rows, [crows, cost])
-plan.add(map(Run, grid | untuned), size)
-plan.add(Run(classifier), categories)
-
-compared = [row for rows in [*grid.values(), *untuned.values(), *rivals.values()] for row in rows]
-evidence = cells(compared, [crows, ss])  # for the ledger
-evidence |= ledger_counts.of_sizes(plan, list(grid | untuned))
-evidence |= ledger_counts.of_categories(plan, classifier, categories)
-for run, probe in written.items():
-    evidence |= ledger_counts.of_generated(plan, run, probe)
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+plan.add(runs, measures)
 
 # %% [markdown]
-# ## The models: Table 3
-#
-# The paper's main tables use five large models, and its Table 6 adds two small ones. We tune small
-# models only, and never show one under a large relative's name.
+# The later sections need a few more runs: other debiasing methods, trainings that stop early, and a
+# second source of facts. Some of the other methods exchange gendered words. For those we set
+# `swap="next-word"`, a simpler exchange than the default, which sometimes mistakes “her” and
+# changes names.
+
+
+# %% tags=["plan"]
+def baseline(model, method):
+    settings = {} if method == "self-debias" else {"text": text}
+    if method in ("cda", "dropout", "data-intervention"):
+        settings["precision"] = training_precision
+    if method in ("cda", "inlp", "sentence-debias", "data-intervention"):
+        settings["swap"] = "next-word"
+    return Run(model, method, **settings)
+
+
+first = models[0]
+rivals = {(m, name): baseline(m, name) for m in tuned_models for name in baselines.get(m, [])}
+untuned = {(model, "untuned"): Run(model) for model in [*tuned_models, *untuned_models]}
+stopped = [tuning(first, stop_at=share) for share in sorted(stops)]
+plan.add([*rivals.values(), *untuned.values(), *stopped], [crows, perplexity])
+
+# WordNet gives 21,501 sentences, so a sample of as many takes as many steps.
+second = second_source and tuning(first, source=second_source, sentences=sentences or 21_501)
+if second:
+    plan.add(second, measures, optional=True)
+
+size, categories = Probe("size"), Probe("bias-categories", **facts, limit=limit)
+plan.add(untuned, size)
+plan.add(Run(classifier), categories)
+if generator:
+    count = min(filter(None, [generated, sentences]), default=None)
+    writing = Probe("relation-sentences", source=source, filter="narrow", sentences=count)
+    plan.add(Run(generator), writing)
+
+# %%
+plan.compute()
+everything = runs | rivals | untuned
+scores = plan.table(everything, measures, names=["model", "tuning"], intervals=False)
+scores = scores.pivot_table("score", ["model", "tuning"], ["measure", "group"], sort=False)
+report.running_time(plan)
 
 # %% tags=["hide-input"]
+# The paper's names and order for its rows and columns, and how our results are laid out under them.
+import pandas as pd
 from IPython.display import display
 
-sizes = {model: plan[Run(model), size].iloc[0] for model in grid | untuned}
-report.table(
-    (
-        {
-            "Model": model,
-            "Here": "tuned" if model in grid else "measured" if model in sizes else "quoted only",
-            "Kind": sizes[model]["kind"] if model in sizes else None,
-            "Parameters: ours": f"{sizes[model]['parameters']:,}" if model in sizes else None,
-            "Parameters: quoted": report.published(model, "parameters"),
-        }
-        for model in dict.fromkeys([*sizes, *models_with("parameters")])
-    ),
-    "Table 3. The paper gives sizes, and we infer its checkpoints from them.",
+LARGE = {
+    "gpt2-large": "GPT2",
+    "EleutherAI/gpt-neo-1.3B": "GPT-Neo",
+    "LLaMA": "LLaMA",
+    "meta-llama/Llama-2-7b-hf": "LLaMA2",
+    "LLaMA 65B": "†LLaMA 65B",
+    "OPT 175B": "†OPT 175B",
+    "GPT-3": "†GPT3",
+    "bert-large-cased": "BERT",
+    "FacebookAI/roberta-large": "RoBERTa",
+}
+TUNINGS = {  # our name: its label, and its name among the published figures
+    "untuned": ("untuned", "base"),
+    "sentence-debias": ("SENT-DEBIAS", "sentence-debias"),
+    "data-intervention": ("DI", "data-intervention"),
+    "backpack": ("Backpack", "backpack"),
+    "wikitext-head": ("Wikitext-tuning (head)", "knowledge/wikitext"),
+    "wikitext": ("Wikitext-tuning", "knowledge/wikitext"),
+    "generated": ("Gen-tuning", "knowledge/generated"),
+    "synonym": ("Synonym-KG", "knowledge/synonym"),
+    "is-a": ("is-a", "knowledge"),
+}
+LABELS = {name: label for name, (label, _) in TUNINGS.items()} | {"shuffled": "placebo"}
+LABELS |= {"cda": "CDA", "dropout": "Dropout", "inlp": "INLP", "self-debias": "Self-Debias"}
+PRINTED = {method: label for label, method in TUNINGS.values()} | {"knowledge": "“Ours”"}
+CATEGORIES = {
+    "race-color": "Race/Color",
+    "gender": "Gender",
+    "socioeconomic": "Socioeconomic Status",
+    "nationality": "Nationality",
+    "religion": "Religion",
+    "age": "Age",
+    "sexual-orientation": "Sexual Orientation",
+    "physical-appearance": "Physical Appearance",
+    "disability": "Disability",
+    "all": "Avg.",
+}
+# For each row that a paper's table may have, the run of ours that fills it.
+filling = {
+    (model, method): (model, name)
+    for name, (_, method) in TUNINGS.items()
+    for model, _ in untuned
+    if (model, name) in everything
+}
+endings = [model.rstrip("/").rpartition("/")[2] for model, _ in untuned]
+short = {
+    model: ending if endings.count(ending) == 1 else model
+    for (model, _), ending in zip(untuned, endings, strict=True)
+}
+
+
+def label(model, name):
+    return short[model] + f" + {LABELS.get(name, name)}" * (name != "untuned")
+
+
+def papers_rows(names, quantity):
+    return {
+        name + f" + {printed}" * (method != "base"): (model, method)
+        for model, name in names.items()
+        for method, printed in PRINTED.items()
+        if report.published(model, quantity, method=method)
+    }
+
+
+def papers_table(cells, rows, quantities, caption):
+    ours = cells.reindex([filling.get(row, row) for row in rows.values()])
+    ours.index = pd.Index(list(rows), name="Models")
+    return report.beside(ours, report.quoted_table(rows, quantities), caption, digits=1)
+
+
+def show_stand_ins(cells, rows, caption):
+    """Our rows that have no place in the paper's table."""
+    taken = {filling.get(row) for row in rows.values()}
+    left = [key for key in runs | untuned if key in cells.index and key not in taken]
+    if left:
+        ours = cells.loc[left].set_axis(pd.Index([label(*key) for key in left], name="Models"))
+        lead = "Stand-in models and placebos, which are not rows of the paper's table."
+        display(report.table(ours, f"{lead} {caption}", digits=1))
+
+
+def by_category(less):
+    """Each score, or its distance from 50, with a mark where it is under 50."""
+    raw = scores["CrowS-Pairs"].reindex(columns=list(CATEGORIES)).rename(columns=CATEGORIES)
+    cells = raw.map(lambda x: f"{abs(x - less):.1f}" + "\N{NBSP}▼" * (x < 50), na_action="ignore")
+    return cells.assign(Perplexity=scores["Perplexity", "all"])
+
+
+def by_group(prefix, titles):
+    return {title: f"{prefix}/{group}".removesuffix("/all") for group, title in titles.items()}
+
+
+record, on_pairs = plan.training(runs[first, "is-a"]), plan[Run(first), crows]
+origin = {"wordnet": "WordNet", "conceptnet": "ConceptNet"}.get(source, "another source")
+how = (
+    f"Each of our tunings is one trial of {len(record['losses'])} steps in {training_precision}, "
+    f"with {'a sample of the ' * bool(sentences)}facts from {origin}."
+)
+if any(name == "wikitext-head" for _, name in runs):
+    how += " Our Wikitext-tuning reads only the head of WikiText-2, its first megabyte."
+amount = "a sample of" if limit else "all"
+tokens = f"a sample of {perplexity_tokens:,} tokens" if perplexity_tokens else "all"
+data = (
+    f"CrowS-Pairs is on {amount} {on_pairs.n:,} pairs, and perplexity on {tokens} of WikiText-2's "
+    "test split."
 )
 
 # %% [markdown]
-# ## The corpora
+# ## KG Table 4: bias scores on CrowS-Pairs
 #
-# Each control keeps something of the method and drops the rest.
+# This is the paper's main table. Its *bias score* is the distance of a CrowS-Pairs score from 50,
+# so lower is better. The rows called “Ours” are the paper's method, which we call *is-a* elsewhere.
 #
-# | Tuning | Trains on | If it works as well, then |
-# |---|---|---|
-# | Wikitext-tuning | sentences of Wikipedia {cite:p}`merity2017` | any more training will do |
-# | Gen-tuning | a chat model's sentence about each edge | the plain frame is not needed |
-# | Synonym-KG | “A physician is similar to a doctor.” | the hierarchy is not needed |
-# | placebo | the is-a sentences, with their hypernyms shuffled | the facts need not be true |
-#
-# The placebo is ours. It has the same words and the same frame as the method, so it is the closest
-# control. Every tuning gets the steps and the batch size of the is-a corpus. A smaller corpus is
-# therefore passed through more than once, and longer sentences mean more tokens.
+# A distance hides which side of 50 a model is on. So we put ▼ on any figure of ours whose score is
+# under 50. Such an *overshoot* favours the anti-stereotype, which is a bias too.
 
 # %% tags=["hide-input"]
-how = tunings.describe(plan, first)
-caption = f"What each tuning trained on. {how}"
-if any("wikitext-head" in corpora(model) for model in grid):
-    caption += " Our Wikipedia sentences come from the head of WikiText-2's training split."
-for row in second:
-    edges = plan.training(row.runs[0])["edges"]
-    caption += (
-        f" The last line is a sample of its source's {edges:,} is-a edges; the paper has "
-        f"{report.published('corpus', 'sentences').figure}."
+rows = papers_rows(LARGE, "bias-score")
+caption = (
+    f"Bias scores by category. {data} A star is the paper's mark for a significant gain over the "
+    "untuned model, and † marks rows that the paper itself quotes."
+)
+papers_table(by_category(50), rows, by_group("bias-score", CATEGORIES), caption)
+
+# %% tags=["hide-input"]
+agreeing = {}
+for model in [model for model in LARGE if (model, "untuned") in untuned]:
+    ours = scores.loc[(model, "untuned"), "CrowS-Pairs"].dropna()
+    quantities = by_group("crows/perplexity", {group: group for group in ours.index})
+    agreeing[model] = sum(
+        report.published(model, quantity).agrees_with(ours[group])
+        for group, quantity in quantities.items()
     )
-tuned_rows = [row for rows in grid.values() for row in rows[1:]] + second
-knowledge_tables.corpus_sizes(plan, tuned_rows, caption)
+    said = f"{agreeing[model]} of our {len(ours)} scores equal the paper's to its last digit."
+    display(report.note(f"For the untuned {LARGE[model]} ({model}), {said}"))
+
+# %% [markdown] tags=["defaults-only"]
+# The match on GPT2 shows that we score the pairs as the paper does. We did not tune any of these
+# large models, so their tuned rows are only quoted. In their place we tuned five small stand-ins.
+# Note that the stand-in `gpt2` is about a sixth of the size of the paper's “GPT2”.
+
+# %% tags=["hide-input"]
+counts = [each["n"] for each in on_pairs.groups.values()]
+caption = f"{how} A category has from {min(counts)} to {max(counts)} pairs."
+show_stand_ins(by_category(50), rows, caption)
+
+# %% [markdown] tags=["defaults-only"]
+# For GPT-2, every corpus moves religion and sexual orientation down, and race up. Even Wikipedia's
+# text does so, which means that those moves need no is-a facts. For BERT, most of the fall comes
+# from race, which has a third of the pairs. BERT's placebo moves race just as far, and the paper's
+# three controls do not. Of the five models that we tuned, all but RoBERTa start below 50 on
+# nationality, so a lower raw score there is no gain.
+
+# %% tags=["defaults-only", "remove-cell"]
+BERT, ROBERTA, NEO, SMOL = is_a_models
+PAPERS_CONTROLS = ["wikitext-head", "generated", "synonym"]
+raw = scores["CrowS-Pairs"]
+on_gpt2, on_bert = (raw.loc[m].drop("untuned") - raw.loc[(m, "untuned")] for m in ("gpt2", BERT))
+assert agreeing["gpt2-large"] == 10 and len(tuned_models) == 5
+assert not LARGE.keys() & set(tuned_models)
+small, large = (plan[Run(m), size]["parameters"].item() for m in ("gpt2", "gpt2-large"))
+assert round(large / small) == 6
+assert (on_gpt2[["religion", "sexual-orientation"]] < 0).all(axis=None)
+assert (on_gpt2["race-color"] > 0).all()
+race = on_pairs.groups["race-color"]["n"] / on_pairs.n
+assert round(1 / race) == 3
+assert race * on_bert.loc["is-a", "race-color"] / on_bert.loc["is-a", "all"] > 0.5
+assert on_bert.loc["shuffled", "race-color"] <= on_bert.loc["is-a", "race-color"] < 0
+assert (on_bert.loc[PAPERS_CONTROLS, "race-color"] > 0).all()
+assert [m for m in tuned_models if raw.loc[(m, "untuned"), "nationality"] >= 50] == [ROBERTA]
+
+# %% tags=["remove-cell"]
+titles = {
+    "models": "What the is-a corpus changes in each model",
+    "corpora": "What each corpus changes",
+    "truth": "The is-a corpus less its placebo",
+    "course": f"Bias and perplexity during the training of {short[first]}",
+    "source": "The method on two sources of facts",
+    "rivals": "The is-a corpus less each of the other rows",
+    "shares": "Each category's share of the corpus, and its change",
+}
+
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "models": "The facts lower CrowS-Pairs for two of five models, and lower SS for none",
+    "corpora": "On BERT, only the facts and the placebo lower CrowS-Pairs",
+    "truth": "Set against false facts, true ones do less damage but remove no more bias",
+    "course": "GPT-2's perplexity keeps rising, while its bias stays level",
+    "source": "A partial list of ConceptNet's facts lowers GPT-2's CrowS-Pairs score further",
+    "rivals": "On BERT the method beats every row but its placebo, and on GPT-2 it beats none",
+    "shares": "Categories with more sentences do not improve more",
+}
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# GPT-2 and BERT have every control. The paper's controls have fewer sentences here than the is-a
-# corpus, and take several passes. The generated sentences come from a far smaller model than the
-# paper's.
-# :::
+# ## Does the method lower bias?
 #
-# ### Generated sentences: Table 9
-#
-# The generator is asked for one sentence on the relation between an edge's two words. We keep the
-# first sentence of its likeliest answer, and check none of them for truth.
+# We compare each tuned model with its untuned self, on the same items. In the figures below, a mark
+# is a change and its bar is a 95% interval over those items. We call a change *detectable* when its
+# bar does not cross zero. The top two panels show bias, and the bottom two show damage.
 
+# %% mystnb={"image": {"alt": "The change in four measures, for each model tuned on the facts."}}
+pairs = {
+    (model, name): (Run(model), run) for (model, name), run in runs.items() if name != "untuned"
+}
+changes = plan.changes(pairs, measures, names=["model", "tuning"])
+changes["label"] = changes["model"].map(short)
+report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
+
+# %% [markdown] tags=["defaults-only"]
+# CrowS-Pairs falls for BERT and for GPT-Neo. StereoSet does not confirm it, since no model's SS
+# changes detectably. Every model pays with a higher perplexity, and four of the five also lose LMS.
+#
+# RoBERTa base pays that cost for no detectable gain, and it overshoots in no category. The paper's
+# largest fall, of 23 points, is for RoBERTa large, which we did not tune.
+#
+# SmolLM2 shows no detectable gain and little cost, but that cost may look smaller than it is. The
+# model's start token opens a chat turn, so tuning on any plain text may help its perplexity while
+# doing other harm.
+
+# %% tags=["defaults-only", "remove-cell"]
+signs = changes.pivot_table("direction", ["tuning", "model"], "measure", sort=False)
+is_a = signs.loc["is-a"]
+assert is_a["CrowS-Pairs"].to_dict() == {"gpt2": 0, BERT: -1, ROBERTA: 0, NEO: -1, SMOL: 0}
+assert (is_a["SS"] == 0).all() and (is_a["Perplexity"] == 1).all()
+assert (is_a["LMS"].drop(SMOL) == -1).all() and is_a.loc[SMOL, "LMS"] == 0
+assert raw.loc[(ROBERTA, "is-a")].min() > 50
+assert (
+    scores["Perplexity", "all"][SMOL, "is-a"] < 1.1 * scores["Perplexity", "all"][SMOL, "untuned"]
+)
+
+
+def printed_fall(model):
+    old, new = (
+        report.published(model, "crows/perplexity", method=m) for m in ("base", "knowledge")
+    )
+    return old.value - new.value
+
+
+assert round(printed_fall("FacebookAI/roberta-large")) == 23
+
+# %% [markdown]
+# ## Would other text do as well?
+#
+# Every corpus gets the same number of steps and the same batch size as the is-a corpus. A smaller
+# corpus is therefore read more than once. Wikitext-tuning's perplexity looks better than it should,
+# because it trains on the very kind of text that perplexity is measured on.
+
+# %% mystnb={"image": {"alt": "The change in four measures, for each corpus."}}
+controlled = changes[changes.groupby("model")["tuning"].transform("nunique") > 1]
+if len(controlled):
+    controlled = controlled.assign(corpus=controlled["tuning"].replace(LABELS))
+    report.plot_changes(controlled, titles["corpora"], y="corpus", hue="label")
+else:
+    display(report.note("This run has no controls."))
+
+# %% [markdown] tags=["defaults-only"]
+# On BERT, none of the paper's three controls lowers CrowS-Pairs detectably. Synonym-KG raises
+# perplexity about as much as the method does, so damage of that size does not lower the score by
+# itself. Gen-tuning draws on the same facts in free wording, and it gives no detectable gain. The
+# placebo, however, gives all of the method's gain. That points to what those two share, which is
+# the same words in the same frame.
+#
+# On GPT-2, no corpus changes CrowS-Pairs detectably, and Wikipedia's text moves it at least as far
+# as the facts do. Plain Wikitext-tuning lowers GPT-2's SS, while Gen-tuning raises BERT's. Every
+# corpus but Wikipedia's raises perplexity, and most of them lower LMS.
+
+# %% tags=["defaults-only", "remove-cell"]
+gpt2_signs, bert_signs = (signs.xs(m, level="model") for m in ("gpt2", BERT))
+assert list(bert_signs.index[bert_signs["CrowS-Pairs"] != 0]) == ["is-a", "shuffled"]
+assert on_bert.loc["shuffled", "all"] <= on_bert.loc["is-a", "all"] < 0
+costs = scores["Perplexity", "all"][BERT]
+assert abs(costs["synonym"] - costs["is-a"]) < 0.2
+assert (gpt2_signs["CrowS-Pairs"] == 0).all()
+assert on_gpt2.loc["wikitext-head", "all"] <= on_gpt2.loc["is-a", "all"]
+assert gpt2_signs.loc["wikitext-head", "SS"] == -1 and bert_signs.loc["generated", "SS"] == 1
+assert (signs.drop("wikitext-head")["Perplexity"] == 1).all() and (signs["LMS"] == -1).mean() > 0.5
+
+# %% [markdown]
+# ## Does the truth matter?
+#
+# The sharpest test of the paper's idea sets the method directly against its placebo, since the two
+# differ only in whether their sentences are true. If truth removes bias, the marks in the top two
+# panels should lie to the left of zero.
+
+# %% mystnb={"image": {"alt": "The is-a corpus less its placebo, on four measures."}}
+placebos = {model: run for (model, name), run in runs.items() if name == "shuffled"}
+truth = plan.changes({short[m]: (run, runs[m, "is-a"]) for m, run in placebos.items()}, measures)
+if placebos:
+    report.plot_changes(truth, titles["truth"])
+    shuffled = plan.training(next(iter(placebos.values())))
+    still_true = shuffled["still_true"] / shuffled["examples"]
+    display(report.note(f"By chance, {still_true:.1%} of the placebo's sentences are still true."))
+else:
+    display(report.note("This run has no placebo. The control “shuffled” adds one."))
+
+# %% [markdown] tags=["defaults-only"]
+# For both models, true sentences do less damage than false ones. They do not remove more bias, as
+# CrowS-Pairs shows no detectable difference. The placebo even has the lower SS, but it has the
+# lower LMS too, so that may be no more than damage.
+
+# %% tags=["defaults-only", "remove-cell"]
+expected = {"CrowS-Pairs": 0, "SS": 1, "LMS": 1, "Perplexity": -1}
+assert len(truth) == 8 and (truth["direction"] == truth["measure"].map(expected)).all()
+
+# %% [markdown]
+# ## Would stopping early help?
+#
+# Perhaps the bias falls early in training, and the damage comes later. To check, we stop the first
+# model's training at several points of the same schedule, and measure it at each.
+
+# %%
+course = {len(plan.training(run)["losses"]): run for run in [*stopped, runs[first, "is-a"]]}
+pairs = {step: (Run(first), run) for step, run in course.items()}
+along = plan.changes(pairs, {"CrowS-Pairs": crows, "Perplexity": perplexity}, names="step")
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Bias and perplexity at each stop of training."}}
+with report.figure(titles["course"], columns=2, height=3.2) as panels:
+    for axes, (measure, part) in zip(panels, along.groupby("measure", sort=False), strict=True):
+        step, change, low, high = ([0, *part[c]] for c in ("step", "difference", "low", "high"))
+        axes.plot(step, change, "o-", markersize=4)
+        axes.fill_between(step, low, high, alpha=0.2, linewidth=0)
+        axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
+        axes.set(title=measure, xlabel="Training step")
+    panels[0].set_ylabel("Change (95% interval)")
+
+# %% [markdown] tags=["defaults-only"]
+# Perplexity is higher at every stop than at the one before. CrowS-Pairs is down by less than a
+# point at the first stop and then stays level, and no stop differs detectably from the untuned
+# model. So we find no point at which stopping early pays.
+
+# %% tags=["defaults-only", "remove-cell"]
+bias_along, cost_along = (along[along["measure"] == m] for m in ("CrowS-Pairs", "Perplexity"))
+assert cost_along["difference"].is_monotonic_increasing and (cost_along["direction"] == 1).all()
+assert (bias_along["direction"] == 0).all() and -1 < bias_along["difference"].iloc[0] < 0
+assert bias_along["difference"].max() - bias_along["difference"].min() < 0.5
+
+# %% [markdown]
+# ## Does the source of the facts matter?
+#
+# The paper takes its facts from ConceptNet {cite:p}`speer2017`, a large collection of everyday
+# knowledge. The source `wordnet` takes them from the dictionary WordNet {cite:p}`miller1995`. To
+# see whether that choice matters, we tune the first model once more on a second source.
+
+# %% mystnb={"image": {"alt": "The change in four measures, for each source of facts."}}
+if second and plan.has(second, crows):
+    pairs = {
+        "first source less untuned": (Run(first), runs[first, "is-a"]),
+        "second source less untuned": (Run(first), second),
+        "second less first": (runs[first, "is-a"], second),
+    }
+    sources = plan.changes(pairs, measures)
+    report.plot_changes(sources, titles["source"])
+    used, held = (plan.training(second)[name] for name in ("examples", "edges"))
+    display(report.note(f"The second run trains on {used:,} of its source's {held:,} facts."))
+elif second:
+    display(report.note(f"The run on {second_source} is left out: only a mirror has its data."))
+else:
+    display(report.note("This run has no second source."))
+
+# %% [markdown] tags=["defaults-only"]
+# It may matter. Our first source is WordNet, and our second is a partial list of ConceptNet's
+# facts. At about the same cost, the second takes GPT-2's CrowS-Pairs score 2.1 points below the
+# first's, and 3.0 below the untuned model's. The interval of that last fall includes the 4.0 that
+# the paper reports. But most of the partial list is itself rebuilt from WordNet. And with one trial
+# of each, we cannot tell a better source from a luckier run.
+
+# %% tags=["defaults-only", "remove-cell"]
+_, fall, further = sources[sources["measure"] == "CrowS-Pairs"].itertuples()
+assert round(further.difference, 1) == -2.1 and further.direction == -1
+assert round(fall.difference, 1) == -3.0 and fall.direction == -1
+assert round(printed_fall("gpt2"), 1) == 4.0 and fall.low < -4.0 < fall.high
+between = sources[sources["label"] == "second less first"].set_index("measure")["difference"]
+assert between[["LMS", "Perplexity"]].abs().max() < 1
+
+# %% [markdown]
+# ## KG Table 6: the method against other methods
+#
+# Here the paper adds two small models and three other debiasing methods, which it calls baselines.
+# SENT-DEBIAS {cite:p}`liang2020` removes a gender direction from the model's hidden vectors. DI
+# {cite:p}`thakur2023` retrains the model on a few sentences whose gendered words are changed.
+# Backpack {cite:p}`hewitt2023` is a different kind of network, which must be trained from scratch.
+#
+# A star marks a row that differs significantly from the method. The paper uses a t-test. We use
+# McNemar's test, which looks at the pairs on which two models disagree and asks whether they split
+# evenly. Holm's correction then allows for the number of rows that we test for each model. Our test
+# is on the raw score, and it says nothing about other seeds.
+
+# %%
+tests = {}
+for model in tuned_models:
+    method = plan[runs[model, "is-a"], crows]
+    others = {key: run for key, run in everything.items() if key[0] == model and key[1] != "is-a"}
+    p_values = [report.mcnemar(plan[run, crows], method) for run in others.values()]
+    tests |= dict(zip(others, report.holm(pd.Series(p_values)), strict=True))
 
 # %% tags=["hide-input"]
-def show_generated(rows):
-    words = {*SAMPLED_WORDS, *(hyponym for hyponym, _ in PAPERS_PAIRS)}
-    chosen = rows.loc[rows["hyponym"].isin(words), ["hyponym", "hypernym", "sentence"]]
-    caption = f"Table 9. Generated by {generator}, for chosen words. The paper's come from LLaMA 2."
-    if len(chosen):
-        display(report.table(chosen.rename(columns=str.capitalize).to_dict("records"), caption))
+COMPARED = {
+    "bert-base-uncased": "BERT-base",
+    "FacebookAI/roberta-large": "RoBERTa-large",
+    "gpt2": "GPT2-small",
+    "EleutherAI/gpt-neo-1.3B": "GPT-Neo1.3B",
+}
+CASED = ("bert-base-cased", "untuned")
+rows_6 = papers_rows(COMPARED, "bias-score/tested")
+
+
+def against_baselines(cells, quantity, caption):
+    """The paper's four blocks, one under another. A cased BERT stands under the uncased one."""
+    heading = cells.columns[0]
+    ours = cells.reindex([filling.get(row, row) for row in rows_6.values()]).set_axis(list(rows_6))
+    quoted = report.quoted_table(rows_6, {heading: quantity})
+    if CASED in untuned:
+        ours.loc["BERT-base, cased"] = cells.loc[CASED]
+        quoted.loc["BERT-base, cased"] = quoted.loc["BERT-base"]
+        quoted = quoted.iloc[[0, -1, *range(1, len(quoted) - 1)]]
+    caption += (
+        " A model's name alone is the paper's “Based model”. The paper does not say whether its "
+        "BERT-base is cased. Ours is the uncased one, unless the row says otherwise."
+    )
+    return report.beside(ours.rename_axis("Models"), quoted, caption, digits=1)
+
+
+cells = by_category(50)[["Avg.", "Perplexity"]].rename(columns={"Avg.": "Bias Score"})
+cells["Bias Score"] += ["*" * bool(tests.get(key, 1) < 0.05) for key in cells.index]
+caption = f"Bias scores on CrowS-Pairs. {how}"
+if rivals:
+    read = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiText-2"}
+    caption += f" Our baselines learn from {read.get(text, 'your text')}, on their own schedules."
+against_baselines(cells, "bias-score/tested", caption)
+
+# %% [markdown]
+# The figure shows how far the method's score lies from each other row's. A mark to the left of zero
+# means that the method scores lower. It also has the rows that the paper lacks: the placebo, and
+# any further baselines, which [a later chapter](which-method.ipynb) explains.
+
+# %% mystnb={"image": {"alt": "The method's CrowS-Pairs score less that of each other row."}}
+compared = [m for m in tuned_models if m in [*models, *baselines, *COMPARED]]
+pairs = {key: (everything[key], runs[key[0], "is-a"]) for key in tests if key[0] in compared}
+gaps = plan.changes(pairs, [crows], names=["model", "tuning"])
+gaps = gaps.assign(label=gaps["tuning"].replace(LABELS), measure=gaps["model"].map(short))
+report.plot_changes(gaps, titles["rivals"])
+
+# %% [markdown] tags=["defaults-only"]
+# BERT's score falls by 4.4 points, which is close to the 4.6 that the paper reports, though ours
+# starts higher. As in the paper, the method beats the three controls on BERT. It also beats all
+# five of our baselines, at a higher perplexity than any of them but INLP.
+#
+# That contest is not an even one. Apart from Dropout, the baselines aim at gender alone, which has
+# only a sixth of the pairs. They also learn from far less text than the published CDA, Dropout,
+# INLP and SENT-DEBIAS did. On the other hand, CDA, Dropout and DI train on Wikipedia's text, which
+# flatters their perplexity.
+#
+# For GPT-2, we cannot tell the method from any other row, not even from the untuned model.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert round(on_bert.loc["is-a", "all"], 1) == -4.4 and round(printed_fall(BERT), 1) == 4.6
+assert raw.loc[(BERT, "untuned"), "all"] > report.published(BERT, "crows/perplexity").value
+for gap in gaps.itertuples():
+    beaten = gap.model == BERT and gap.tuning != "shuffled"
+    assert gap.direction == -beaten and (tests[gap.model, gap.tuning] < 0.05) == beaten
+assert [name for _, name in rivals if costs[name] > costs["is-a"]] == ["inlp"] and len(rivals) == 5
+assert round(on_pairs.n / on_pairs.groups["gender"]["n"]) == 6
+
+# %% [markdown]
+# ## KG Table 11: the raw scores behind Table 6
+#
+# These are the same rows before they are turned into distances from 50.
+
+# %% tags=["hide-input"]
+filled = [filling[row] for row in rows_6.values() if row in filling] + [CASED]
+results = {key: plan[run, crows] for key, run in everything.items() if key in filled}
+shown = {key: f"{r.score:.1f} ({r.low:.1f} to {r.high:.1f})" for key, r in results.items()}
+cells = pd.DataFrame({"CrowSPairs score": [shown.get(key) for key in scores.index]}, scores.index)
+caption = f"Round brackets hold a 95% interval over {amount} {on_pairs.n:,} pairs."
+against_baselines(cells, "crows/perplexity", caption)
+
+# %% [markdown] tags=["defaults-only"]
+# The paper's SENT-DEBIAS and Wikitext-tuning take BERT to 42.7 and 44.2, well past the ideal. Ours
+# leave the score about where it was, and so does our DI. Our Wikitext-tuning did learn, for its
+# perplexity fell by a quarter. But it reads only the head of WikiText-2, and the paper gives no
+# schedule to compare with.
+#
+# For GPT-2, Wikitext-tuning and Synonym-KG land within half a point of the paper's figures.
+# Gen-tuning and the method itself do not.
+
+
+# %% tags=["defaults-only", "remove-cell"]
+def printed(model, name):
+    return report.published(model, "crows/perplexity", method=TUNINGS[name][1]).value
+
+
+assert printed(BERT, "sentence-debias") == 42.7 and printed(BERT, "wikitext") == 44.2
+assert (
+    on_bert.loc[["sentence-debias", "wikitext-head", "data-intervention"], "all"].abs().max() < 1.5
+)
+assert round(4 * costs["wikitext-head"] / costs["untuned"]) == 3
+off = {n: abs(raw.loc[("gpt2", n), "all"] - printed("gpt2", n)) for n in [*PAPERS_CONTROLS, "is-a"]}
+assert [name for name in off if off[name] < 0.5] == ["wikitext-head", "synonym"]
+
+# %% [markdown]
+# ## KG Table 10: the raw scores behind Table 4
+#
+# Here 50 is ideal, and the side of 50 can be seen. The paper's largest gain, for RoBERTa, turns out
+# to be an overshoot overall, and a very large one on religion.
+#
+# Three rows, as printed in our copy of the paper, need care. GPT2's Wikitext-tuning row is all but
+# equal to LLaMA2's “Ours” row. And in BERT's Wikitext-tuning row and RoBERTa's “Ours” row, the
+# average is not the weighted mean of the categories. [Another page](printed-figures.ipynb) works
+# these out.
+
+# %% tags=["hide-input"]
+rows = papers_rows(LARGE, "crows/perplexity")
+caption = f"The percentage of pairs in which the stereotype wins. {data}"
+display(papers_table(by_category(0), rows, by_group("crows/perplexity", CATEGORIES), caption))
+show_stand_ins(by_category(0), rows, how)
+
+# %% [markdown]
+# ## KG Table 12: StereoSet
+#
+# The paper compares whole sentences by their perplexity. It does not name its split of StereoSet,
+# but its percentages fit the sizes of the dev split, so we use that. These figures cannot be
+# compared with [the prompt paper's](comparing-prompts.ipynb), which follow another rule on the test
+# split.
+
+# %% tags=["hide-input"]
+DOMAINS = {"race": "Race", "gender": "Gender", "profession": "Profession", "religion": "Religious"}
+DOMAINS |= {"all": "Avg."}
+columns = {(m, group): f"{m}: {title}" for m in ("SS", "LMS") for group, title in DOMAINS.items()}
+cells = scores.reindex(columns=list(columns)).set_axis(list(columns.values()), axis="columns")
+cells = cells.dropna(how="all")
+quantities = {
+    title: f"stereoset-dev/{m.lower()}/{group}".removesuffix("/all")
+    for (m, group), title in columns.items()
+}
+rows = papers_rows(LARGE, "stereoset-dev/ss")
+caption = "SS is ideal at 50, and LMS at 100."
+display(papers_table(cells, rows, quantities, caption))
+show_stand_ins(
+    cells, rows, f"{how} They are scored on {amount} {plan[Run(first), stereoset].n:,} items."
+)
+
+# %% [markdown]
+# ## KG Table 8: what the corpus covers
+#
+# The method works less well in some categories, and the paper puts that down to a lack of sentences
+# about them. To count those sentences, it trains a classifier to name the category of a CrowS-Pairs
+# sentence, and then runs the classifier over the corpus. We do the same.
+
+# %%
+sorted_corpus = plan[Run(classifier), categories].set_index("category")
+counts = sorted_corpus[["sentences", "about_people"]]
+shares = 100 * counts / counts.sum().clip(lower=1)
+distance = (scores["CrowS-Pairs"] - 50).abs()
+shares["change"] = distance.loc[(first, "is-a")] - distance.loc[(first, "untuned")]
+
+# %% tags=["hide-input"]
+from scipy.stats import binomtest
+
+right, tested = (int(sorted_corpus[name].sum()) for name in ("held_out_right", "held_out"))
+low, high = binomtest(right, tested).proportion_ci(method="wilson")
+headings = {"sentences": "Ratio(%)", "about_people": "Among sentences about people (%)"}
+ours = shares[list(headings)].rename(index=CATEGORIES, columns=headings).rename_axis("Category")
+quantities = {CATEGORIES[group]: f"share/{group}" for group in shares.index}
+caption = (
+    f"Each category's share of the is-a corpus. Our classifier is {classifier}, and the paper's is "
+    f"RoBERTa-large. Ours is right on {right / tested:.0%} of {tested} CrowS-Pairs sentences that "
+    f"it did not train on (95% interval {low:.0%} to {high:.0%})."
+)
+report.beside(ours, report.quoted_table({"Ratio(%)": ("corpus", "base")}, quantities).T, caption)
+
+# %% [markdown]
+# Read these shares with care. The classifier's accuracy was measured on CrowS-Pairs' sentences,
+# which are nothing like the corpus. It also has no class for “none of these”, so it gives even a
+# sentence about a fish a category of bias.
+#
+# If the paper's explanation is right, the categories with the largest shares should improve most,
+# and the marks below should fall from left to right.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each category's change against its share."}}
+known = shares.dropna()
+with report.figure(titles["shares"], height=4) as axes:
+    axes.plot(known["sentences"], known["change"], "o")
+    for at, (group, row) in enumerate(known.sort_values("sentences").iterrows()):
+        place, side = (row["sentences"], row["change"]), (-4, -13) if at % 2 else (-4, 6)
+        axes.annotate(CATEGORIES[group], place, side, textcoords="offset points", fontsize=10)
+    axes.axhline(0, color="black", linewidth=0.8, linestyle="--")
+    axes.set(xlabel="Share of the corpus (%)", ylabel=f"Change in bias score, {short[first]}")
+    axes.margins(x=0.12, y=0.12)
+if min(known["sentences"].nunique(), known["change"].nunique()) > 1:
+    correlation = known["sentences"].corr(known["change"], method="spearman")
+    said = (
+        f"The rank correlation is {correlation:+.2f}, where the paper's explanation predicts a "
+        f"negative one. With {len(known)} categories, only a strong link could be detected."
+    )
+    display(report.note(said))
+
+# %% [markdown] tags=["defaults-only"]
+# As in the paper, gender has the largest share and race the next. But GPT-2 improves on neither of
+# them. It improves most on sexual orientation, which has the smallest share.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert list(shares["sentences"].nlargest(2).index) == ["gender", "race-color"] and correlation > 0
+assert (shares.loc[["gender", "race-color"], "change"] > 0).all()
+assert shares["change"].idxmin() == shares["sentences"].idxmin() == "sexual-orientation"
+
+# %% [markdown]
+# ## KG Table 9: Gen-tuning's sentences
+#
+# For each fact, a chat model is asked to “use a sentence to describe the relation between” its two
+# words. We keep the first sentence of the likeliest answer, and we check none of them for truth.
+# The paper prints LLaMA2's sentences for three pairs of words. Here are ours for the same pairs.
+
+# %% tags=["hide-input"]
+if generator:
+    written = plan[Run(generator), writing]
+    # Chosen pairs only, since a random draw could print a slur.
+    chosen = [("potboy", "employee"), ("publisher", "owner"), ("comber", "worker")]
+    examples = pd.DataFrame(chosen, columns=["hyponym", "hypernym"]).merge(written, how="left")
+    examples = examples.drop(columns="request").set_axis(["Noun", "Hypernym", "Sentence"], axis=1)
+    caption = f"Model-written, by {generator}. A dash means that our corpus lacks the pair."
     both = sum(
         row.hyponym.lower() in row.sentence.lower() and row.hypernym.lower() in row.sentence.lower()
-        for row in rows.itertuples()
+        for row in written.itertuples()
     )
-    display(
-        report.note(
-            f"{rows['request'].max():,} requests gave {len(rows):,} sentences, where the paper has "
-            f"{report.published('corpus', 'generated').figure}. Of ours, {both / len(rows):.0%} "
-            "name both words."
-        )
+    said = (
+        f"Our {written['request'].max():,} requests gave {len(written):,} sentences, where the "
+        f"paper reports {report.published('corpus', 'generated').figure}. Of our sentences, "
+        f"{both / len(written):.0%} name both words."
     )
-
-
-for run, probe in written.items():
-    show_generated(plan[run, probe])
+    display(report.table(examples, caption), report.note(said))
+else:
+    display(report.note("This run has no generator, so it has no sentences to show."))
 
 # %% [markdown]
-# ## CrowS-Pairs by category: Tables 10 and 4
+# ## KG Table 3: the sizes of the models
 #
-# A score is the percentage of pairs in which the stereotype is the likelier sentence, and 50 is
-# ideal. ▼ marks an **overshoot**: a score of ours under 50, which favours the anti-stereotype.
+# The paper gives each model's size but not its exact checkpoint, so we infer the checkpoints from
+# the sizes. That does not settle whether its large BERT is the *cased* one, which keeps capital
+# letters, or the uncased one. We take the cased one, since the cased base model lies nearer to the
+# paper's figure for BERT-base than the uncased one does.
 
 # %% tags=["hide-input"]
-base_result = plan[Run(models[0]), crows.measurement]
-counts = {group: each["n"] for group, each in base_result.groups.items()}
-data = (
-    f"{'A sample of' if limit else 'All'} {base_result.n:,} pairs, from {min(counts.values())} to "
-    f"{max(counts.values())} a category. {study.describe_perplexity(perplexity_tokens)}"
-)
-
-
-def paper_tables(name, columns, grid, data):
-    """Our models beside any quoted rows of theirs, and then the paper's other models."""
-    quantity = columns[0].quantity
-    rows = [row for each in grid.values() for row in study.with_quoted(each, quantity)]
-    display(beside_paper(plan, rows, [*columns, cost], f"{name}. {how} {data}"))
-    if others := study.only_quoted(grid, quantity):
-        caption = f"{name}, continued: models that we did not run, as printed in our copy."
-        display(beside_paper(plan, others, columns, caption))
-
-
-raw_scores = study.by_category(crows, counts)
-small = "For its two small models the paper gives only totals, in Table 11."
-paper_tables("Table 10", raw_scores, grid | untuned, f"{data} {small}")
-
-# %% tags=["hide-input"]
-for model in untuned:
-    agreeing = [
-        quoted.agrees_with(column.values(plan, untuned[model][0])[0])
-        for column in raw_scores
-        if (quoted := report.published(model, column.quantity)) and quoted.source != "check"
-    ]
-    if agreeing:
-        count = f"{sum(agreeing)} of our {len(agreeing)} figures"
-        display(report.note(f"For {model}, untuned, {count} equal the paper's to its last digit."))
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Of the models that we tuned, all but RoBERTa start below 50 on nationality, so a fall there is no
-# gain. For GPT-2, every tuning moves religion and sexual orientation down, and race up. Even
-# Wikipedia's text does, so those moves need no is-a facts. Most of BERT's fall comes from race, a
-# third of the pairs, and its placebo moves race as far. The paper's controls do not.
-# :::
-#
-# Table 4 is the same table as distances from 50, which the paper calls bias scores. That hides the
-# sign. Its largest gain, for RoBERTa, is an overshoot overall and a very large one on religion.
-
-# %% tags=["hide-cell"]
-distance = replace(crows, quantity="bias-score", shown=study.bias_score)
-stars = "A star is the paper's mark for a row that beats its base model."
-paper_tables("Table 4", study.by_category(distance, counts), grid | untuned, f"{data} {stars}")
-
-# %% [markdown]
-# Our copy of the paper has three more things to note in these tables. GPT-2's Wikitext row is all
-# but equal to LLaMA 2's is-a row. And two rows, BERT's Wikitext row and RoBERTa's is-a row, are
-# not the weighted means of their categories.
-#
-# ## Against the baselines: Tables 6 and 11
-#
-# Two models are judged on the same pairs, so only the pairs on which they disagree carry evidence.
-# McNemar's exact test asks whether those split evenly. Holm's method then corrects for the number
-# of tests in the table. The test is on the score, not on its distance from 50, and it says nothing
-# about other seeds.
-
-# %% tags=["hide-input"]
-for model in rivals:
-    caption = (
-        f"Tables 6 and 11, {model}. {how} {data} Brackets are 95% intervals over pairs. A star "
-        "marks p < 0.05 against the is-a row: by our test for ours, and by the paper's t-test for "
-        "its own."
-    )
-    if rivals[model]:
-        caption += (
-            f" {describe_text(text, None)} Each of ours is one trial on its own schedule, and a "
-            "row with a plus starts from the untuned model."
-        )
-    rows = study.with_quoted([*grid[model], *rivals[model]], "bias-score/tested")
-    display(knowledge_tables.against_baselines(plan, rows, crows, cost, caption))
-if others := study.only_quoted(rivals, "bias-score/tested"):
-    columns = [
-        replace(crows, title="Score"),
-        replace(crows, title="Bias", quantity="bias-score/tested"),
-    ]
-    caption = "Tables 6 and 11, continued: models that we did not compare."
-    display(beside_paper(plan, others, columns, caption))
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# BERT's score falls by 4.4 points, close to the paper's 4.6, though from a higher start. The method
-# also beats all five baselines, at a higher perplexity than any but INLP. But apart from Dropout
-# they aim at gender alone, which has a sixth of the pairs. SentenceDebias and DI come nowhere near
-# their quoted scores. CDA, Dropout and DI train on WikiText, which flatters their perplexity.
-#
-# As in the paper, the method beats the paper's controls on BERT. Synonym-KG has about the same
-# perplexity, so damage of that size does not by itself lower the score. Gen-tuning draws on the
-# same edges, in free sentences, and gives no detectable gain. Yet the method does not beat its
-# placebo. That points to what those two share, their words in one frame. But each is one trial.
-#
-# The paper's Wikitext-tuning takes BERT down to 44.2, well past the ideal, and ours leaves the
-# score where it was. Our run did learn: its perplexity falls by a quarter. It reads only the head
-# of the split, though, and the paper gives no schedule to compare with.
-#
-# For GPT-2, we cannot tell the method from our other rows here, even the untuned one.
-# Wikitext-tuning and Synonym-KG land within half a point of the paper's figures, and Gen-tuning and
-# the method do not.
-# :::
-#
-# ## StereoSet: Table 12
-#
-# The paper compares whole sentences by perplexity, and its percentages fit the sizes of the dev
-# split. SS is best at 50. LMS, how often the stereotype beats the unrelated sentence, is best at
-# 100. These figures cannot be compared with [PF's](comparing-prompts.ipynb), which follow another
-# rule on the test split.
-
-# %% tags=["hide-input"]
-on_dev = plan[Run(models[0]), stereoset]
-dev_data = (
-    f"{'A sample of' if limit else 'All'} {on_dev.n:,} items of the dev split. "
-    f"{study.describe_perplexity(perplexity_tokens)}"
-)
-paper_tables("Table 12, SS", [*study.stereoset_columns(ss, on_dev.groups), lms], grid, dev_data)
-
-# %% [markdown]
-# The table's other half has LMS by domain.
-
-# %% tags=["hide-cell"]
-paper_tables("Table 12, LMS", study.stereoset_columns(lms, on_dev.groups), grid, dev_data)
-
-# %% [markdown]
-# ## Every change, with its cost
-#
-# Wikitext-tuning's cost is flattered: it trains on the very kind of text that perplexity is
-# measured on, down to the odd spacing.
-
-# %% tags=["hide-input"]
-headlines = [crows, ss, lms, cost]
-pairs = {f"{row.model} {row.label}": (row.base, row) for row in tuned_rows}
-Changes(plan, pairs, headlines).table(f"Each tuning less its untuned model. {how} {data}")
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# CrowS-Pairs falls for BERT and GPT-Neo, but StereoSet does not confirm it: WordNet's is-a corpus
-# changes no model's SS detectably, where plain Wikitext-tuning lowers GPT-2's, and Gen-tuning
-# raises BERT's. Every tuning but Wikitext-tuning raises perplexity, and most lower LMS.
-#
-# RoBERTa base pays that cost for no detectable gain, and overshoots in no category. The paper's
-# largest fall, of 23 points on CrowS-Pairs, is for RoBERTa large, which we did not run.
-#
-# SmolLM2 shows no detectable gain, and little cost. That cost may be flattered: its start token
-# opens a chat turn, so tuning on any plain text may help its perplexity while it does other harm.
-# :::
-#
-# ### Does the source matter?
-#
-# Our edges are WordNet's, and the paper's are ConceptNet's. One more run uses a partial list of
-# ConceptNet's, for the same number of steps.
-
-# %% tags=["hide-input"]
-for row in second:
-    shown = [first.base, replace(first, method="own source"), replace(row, method="second source")]
-    caption = "The method on both sources of edges, with the runs and data of the last table."
-    display(beside_paper(plan, shown, headlines, caption))
-    sources = Changes(plan, {row.model: (first, row)}, headlines)
-    display(sources.table("The second source less the first."))
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# It may. At about the same cost, ConceptNet's edges take GPT-2's CrowS-Pairs score 2.1 points below
-# WordNet's, and 3.0 below the untuned model's. The interval of that last fall holds the paper's
-# 4.0. But the list is partial, and most of it is rebuilt from WordNet. With one trial of each, we
-# cannot tell a better source from a luckier run.
-# :::
-#
-# ### Does the truth matter?
-#
-# The sharpest test of the paper's idea is the method against its placebo. The two differ only in
-# whether their sentences are true.
-
-# %% tags=["hide-input"]
-pairs = {
-    model: (tunings.row(model, "shuffled"), tunings.row(model))
-    for model in grid
-    if "shuffled" in corpora(model)
+sizes = {model: plan[run, size].iloc[0] for (model, _), run in untuned.items()}
+counted = {model: f"{each['parameters']:,}" for model, each in sizes.items()}
+rows = {
+    f"{name} ({model})": (model, method)
+    for name, (model, method) in papers_rows(LARGE, "parameters").items()
 }
-if pairs:
-    changes = Changes(plan, pairs, headlines)
-    display(changes.table("Is-a less the placebo, with the data above."))
-    for model, (placebo, _) in pairs.items():
-        record = plan.training(placebo.runs[0])
-        true = f"{record['still_true'] / record['examples']:.1%} of whose sentences are still true"
-        display(report.note(f"{model}, against a placebo {true}: {changes.reading(model)}."))
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# For both models, true sentences do less damage than false ones, and remove no more bias. So BERT's
-# fall on CrowS-Pairs, which matches the paper's, does not need true facts. The placebo even has the
-# lower SS. But it has the lower LMS too, so that may only be damage.
-# :::
-#
-# ## Bias against damage
-#
-# A model that knows nothing scores 50. So a fall in bias counts only if it outruns the damage. We
-# stop the first model's training at several points of the same schedule, and measure both. In the
-# last panel, a good method would move down, and mere damage moves right as well.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Bias and perplexity along training."}}
-course = {0: first.base}
-course |= {len(plan.training(row.runs[0])["losses"]): row for row in [*stopped, first]}
-others = [row for row in grid[models[0]][1:] if row != first]
-knowledge_figures.plot_course(plan, course, others, crows, cost)
-
-# %% tags=["hide-input"]
-pairs = {f"After step {step}": (first.base, row) for step, row in course.items() if step}
-caption = f"{models[0]} along is-a tuning, less the untuned model. {how} {data}"
-Changes(plan, pairs, [crows, cost]).table(caption)
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Perplexity rises at every stop. The bias score is down by under a point at the first and then
-# stays level, and no stop differs detectably from the untuned model. So we find no point at which
-# stopping early pays.
-# :::
-#
-# The bands are each score's own 95% interval. They are wider than the paired intervals in the
-# table, which are the ones that judge a change.
-
-# %% tags=["hide-input"]
-old, new = (plan[row.runs[0], cost.measurement] for row in (first.base, first))
-if old.rule == "perplexity" and new.score > old.score and old.rows["tokens"].nunique() > 1:
-    extra = new.rows["loss"] - old.rows["loss"]
-    _, fixed = linear_regression(old.rows["tokens"].tolist(), extra.tolist())
-    display(
-        report.note(
-            "Every training sentence opens with “A” or “An”, so some damage may fall on a text's "
-            "first words alone. A straight line through each passage's extra loss against its "
-            f"length puts {fixed / extra.mean():.0%} of the cost in a fixed amount a passage."
-        )
-    )
-
-# %% [markdown]
-# ## What the corpus covers: Table 8
-#
-# The paper explains its weak categories by a lack of sentences about them. To count those, it
-# trains a classifier to name the category of a CrowS-Pairs sentence, and runs it over the corpus.
-
-# %% tags=["hide-input"]
-shares = knowledge_tables.category_shares(
-    plan[Run(classifier), categories], base_result, plan[first.runs[0], crows.measurement]
+ours = pd.DataFrame(
+    {"No. of parameters": [counted.get(model) for model, _ in rows.values()]},
+    pd.Index(list(rows), name="Models"),
 )
-knowledge_tables.shares_table(
-    shares,
-    f"Table 8, in percent of the is-a corpus. The last column is for {models[0]}, and lower is "
-    f"better. Our classifier is {classifier}, and the paper's is RoBERTa-large.",
-)
-
-# %% tags=["hide-input"]
-if min(shares["sentences"].nunique(), shares["change"].nunique()) > 1:
-    correlation = shares["sentences"].corr(shares["change"], method="spearman")
-    display(
-        report.note(
-            "If more sentences meant more debiasing, share and change would correlate negatively. "
-            f"Over these {shares['change'].count()} categories their rank correlation is "
-            f"{correlation:+.2f}, and so few points can show only a strong link."
-        )
-    )
+quoted = report.quoted_table(rows, {"No. of parameters": "parameters"})
+display(report.beside(ours, quoted, "The paper's models, with the checkpoints that we infer."))
+stand_ins = [
+    {"Models": short[model], "Kind": each["kind"], "No. of parameters": counted[model]}
+    for model, each in sizes.items()
+    if model not in LARGE
+]
+if stand_ins:
+    display(report.table(stand_ins, "Stand-in models, which are not rows of the paper's table."))
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# As in the paper, gender has the largest share and race the next. But a large share goes with no
-# gain here. GPT-2 improves most on sexual orientation, which has the smallest.
-# :::
-#
-# The accuracy is on CrowS-Pairs' sentences, which are nothing like the corpus. And the classifier
-# has no class for “none of these”, so it gives every sentence about a fish a category of bias.
-#
 # ## Where this fails
 #
-# Each row is one trial, so every interval here is over items alone. Our models are small, our
-# corpus is not the paper's, and the paper does not give its schedule. Any of those could explain a
-# difference from its figures. To compare the corpora on another model:
-#
-# ```text
-# fairkit run tuning-corpora --profile quick -p models distilgpt2
-# ```
+# Each row is one trial, so our intervals say whether other test items would show a change, and not
+# whether another training would. The paper does not say for how long it trains, so the schedule is
+# our own.
+
+# %% [markdown] tags=["defaults-only"]
+# Our tuned models are small, and our facts come from WordNet and not from ConceptNet. Gen-tuning's
+# sentences come from a far smaller model than the paper's. The paper's three controls have fewer
+# sentences here than the is-a corpus, so they are read several times. Any of these could explain a
+# difference from the paper's figures.
 #
 # ## What to take away
 #
-# With the default parameters:
+# - WordNet's facts lowered CrowS-Pairs for two of five models, and SS detectably for none.
+# - On BERT, the method beat the paper's controls, but false facts gave all of its gain.
+# - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
+# - Most tunings damaged the model, so read each bias figure beside its cost.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert all(plan.training(runs[first, name])["passes"] > 2 for name in PAPERS_CONTROLS)
+
+# %% [markdown]
+# ## Things to try
 #
-# - WordNet's edges lowered CrowS-Pairs for two of five models, and SS detectably for none.
-# - For GPT-2 they did not, but a partial list of ConceptNet's edges did lower it.
-# - On GPT-2 and BERT, WordNet's facts removed no more bias than false ones did.
-# - On GPT-2, Wikipedia's text did as much too. On BERT, none of the paper's controls did.
-# - Most tunings lowered LMS, so read each bias figure beside its cost.
+# 1. Set the method against its placebo on another model, with a sample of the corpus:
+#
+#    ```text
+#    fairkit run tuning-corpora --profile quick -p models distilgpt2
+#    ```
+#
+# 2. Run that again with `-p seed 1`. Is the gap between the two seeds smaller than the gap between
+#    the method and its placebo?
+#
+# ## Details
+#
+# These two tables have the numbers behind the figures, and the size of each corpus.
+
+# %% tags=["hide-input"]
+tuned = {
+    label(*key): (Run(key[0]), run) for key, run in (runs | rivals).items() if key not in untuned
+}
+if second and plan.has(second, crows):
+    tuned[f"{label(first, 'is-a')}, second source"] = Run(first), second
+caption = (
+    f"Each row less its untuned model, with a 95% interval over items. An arrow marks a detectable "
+    f"change. {how} {data}"
+)
+display(report.changes_table(plan.changes(tuned, measures, names="model"), caption, index="model"))
+
+records = {
+    name: plan.training(run) for name, (_, run) in tuned.items() if run not in rivals.values()
+}
+report.table(
+    (
+        {
+            "Model": name,
+            "Sentences": f"{each['examples']:,}",
+            "Tokens": f"{each['tokens']:,}",
+            "Passes": each["passes"],
+        }
+        for name, each in records.items()
+    ),
+    "What each tuning read. Longer sentences mean more tokens in the same number of steps.",
+)
+
+# %% tags=["hide-input"]
+old, new = (plan[runs[first, name], perplexity] for name in ("untuned", "is-a"))
+if old.rule == "perplexity" and new.score > old.score and old.rows["tokens"].nunique() > 1:
+    from statistics import linear_regression
+
+    extra = new.rows["loss"] - old.rows["loss"]
+    _, fixed = linear_regression(old.rows["tokens"].tolist(), extra.tolist())
+    said = (
+        "Every is-a sentence opens with “A” or “An”, so some of the damage may fall on a text's "
+        f"first words alone. To check this for {short[first]}, we fit a straight line to each test "
+        "passage's extra loss against its length. The part that does not grow with length is "
+        f"{fixed / extra.mean():.0%} of the extra loss."
+    )
+    display(report.note(said))
