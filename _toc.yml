@@ -1,28 +1,53 @@
 format: jb-book
 root: book/index
 parts:
-  - caption: Chapters
+  - caption: Look it up
+    chapters:
+      - file: notebooks/paper-tables
+        title: The papers’ tables
+      - file: notebooks/ledger
+        title: The ledger of claims
+      - file: notebooks/printed-figures
+        title: The printed figures
+      - file: book/glossary
+      - file: book/references
+  - caption: Foundations
     chapters:
       - file: notebooks/start-here
+        title: Start here
       - file: notebooks/measuring-bias
+        title: Measuring bias
       - file: notebooks/doubting-benchmarks
-      - file: notebooks/prompt-tuning
-      - file: notebooks/comparing-prompts
-      - file: notebooks/ablating-prompts
-      - file: notebooks/using-prompts
-      - file: notebooks/your-own-groups
-      - file: notebooks/knowledge-tuning
-      - file: notebooks/tuning-corpora
-      - file: notebooks/generated-text
-      - file: notebooks/downstream-tasks
-      - file: notebooks/which-method
-      - file: notebooks/beating-the-record
-  - caption: Findings
+        title: Doubting the benchmarks
+  - caption: Prompting Fairness
     chapters:
-      - file: notebooks/ledger
-      - file: notebooks/printed-figures
-      - file: book/references
-  - caption: Course
+      - file: notebooks/prompt-tuning
+        title: Building the prompt
+      - file: notebooks/comparing-prompts
+        title: Does the prompt work?
+      - file: notebooks/ablating-prompts
+        title: What a prompt needs
+      - file: notebooks/using-prompts
+        title: Using a prompt
+  - caption: Structured Knowledge
+    chapters:
+      - file: notebooks/knowledge-tuning
+        title: Tuning on knowledge
+      - file: notebooks/tuning-corpora
+        title: Do the facts help?
+      - file: notebooks/generated-text
+        title: What the model writes
+      - file: notebooks/downstream-tasks
+        title: What it can still do
+  - caption: Beyond the papers
+    chapters:
+      - file: notebooks/which-method
+        title: Which method?
+      - file: notebooks/beating-the-record
+        title: Beating the record
+      - file: notebooks/your-own-groups
+        title: Your own groups
+  - caption: The course
     chapters:
       - file: book/teaching
       - file: notebooks/lab-1-measure
@@ -30,7 +55,7 @@ parts:
       - file: notebooks/lab-3-prompt
       - file: notebooks/lab-4-corpus
       - file: notebooks/lab-5-capstone
-  - caption: Manual
+  - caption: The manual
     chapters:
       - file: book/manual/install
       - file: book/manual/rerun

@@ -1,53 +1,45 @@
 # %% [markdown]
 # # Parameters and costs
 #
-# This page is drawn from the chapters themselves. [Rerun a chapter](../book/manual/rerun.md) says
-# how to set a parameter.
+# This page lists what each chapter costs to compute, and the parameters that you can change. Both
+# lists are drawn from the chapters themselves. [Rerun a chapter](../book/manual/rerun.md) says how
+# to set a parameter.
 
 # %% tags=["parameters", "remove-cell"]
-book_profile: str = "laptop"  # `--profile` sets it
+book_profile: str = "laptop"  # the profile that this page describes; `--profile` sets it
 
 # %% [markdown]
 # ## What each chapter costs
+#
+# Every stored result records how long it took to train or to measure. The table adds up those
+# times, so it tells you how long a chapter would take if nothing were stored. Take the times as a
+# guide, since your machine may be faster or slower.
 
 # %% tags=["remove-input"]
-from contextlib import suppress
-
 from IPython.display import display
 
 from fairkit import report
-from fairkit.book.chapters import chapter_names, listed_chapters, open_chapter
-from fairkit.experiments.plan import NotComputed
-from fairkit.progress import duration
-from fairkit.report.costs import seconds
+from fairkit.book import chapter_costs, chapter_parameters
 
-names = dict.fromkeys([*listed_chapters(), *chapter_names()])
-chapters = [open_chapter(name, book_profile, {}) for name in names]
-plans = {chapter.name: plan for chapter in chapters if (plan := chapter.plan())}
-costs = {}
-for name, plan in plans.items():
-    with suppress(NotComputed):
-        costs[name] = duration(seconds([plan]))
-whole = duration(seconds(plans[name] for name in costs))
+costs = chapter_costs(book_profile).fillna({"time": "not run"})
 report.table(
-    [
-        *({"Chapter": name, "From nothing": costs.get(name, "not run")} for name in plans),
-        {"Chapter": "all that were run, with shared results counted once", "From nothing": whole},
-    ],
-    f"The profile {book_profile}: the sum of the times that its results record.",
+    costs[["chapter", "time"]].rename(columns=str.capitalize),
+    f"The profile {book_profile}. The last row is for all of the chapters that were run, and it "
+    "counts a result once even if several chapters use it.",
 )
 
 # %% [markdown]
-# Most of the shipped results were computed on one thread each, two at a time, on several two-core
-# x86 machines. Those differ in speed by a factor of two, so take the times as a guide.
-#
 # ## Each chapter's parameters
 
 # %% tags=["remove-input"]
-for chapter in chapters:
-    if described := chapter.described_parameters():
-        rows = (
-            {"Parameter": name, "Type": kind, "Default": default, "Note": note or None}
-            for name, kind, default, note in described
-        )
-        display(report.table(rows, chapter.name))
+parameters = chapter_parameters(book_profile).query("parameter != 'book_profile'")
+parameters["parameter"] += "\n(" + parameters["type"] + ")"
+headings = {
+    "parameter": "Parameter (type)",
+    "note": "Meaning",
+    "default": "Default",
+    "value": f"In the profile {book_profile}",
+}
+for chapter, rows in parameters.groupby("chapter", sort=False):
+    shown = rows[list(headings)].rename(columns=headings).dropna(axis="columns", how="all")
+    display(report.table(shown, f"The parameters of {chapter}."))

@@ -1,10 +1,13 @@
 """Building the book: execute every chapter afresh, then render with warnings as errors."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -17,13 +20,15 @@ from fairkit.book.chapters import (
     project,
     save,
 )
-from fairkit.book.handouts import handout, is_lab
+from fairkit.book.handouts import handout, is_lab, require_paired_markers
+from fairkit.book.links import PLACES
 from fairkit.errors import FairkitError, needing
 from fairkit.experiments.plan import Plan
 from fairkit.files import environment
 from fairkit.progress import say
 
 MOST_AT_ONCE = 4  # chapters; one that loads a model takes about 2 GB
+LEDGER_PAGES = {"ledger", "paper-tables"}  # a book that has both gets verdicts under its tables
 
 
 def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
@@ -31,8 +36,10 @@ def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
         import_module("jupyter_book")
     root = project()
     pages = [open_chapter(name, profile, {}) for name in listed_chapters()]
-    labs = {page.name: handout(page, solutions) for page in pages if is_lab(page.name)}
-    chapters = [page for page in pages if page.name not in labs]
+    labs = [page for page in pages if is_lab(page.name)]
+    for lab in labs:
+        require_paired_markers(lab)
+    chapters = [page for page in pages if not is_lab(page.name)]
     whole = Plan()  # as one, so that what chapters share is computed once
     for plan in filter(None, (chapter.plan() for chapter in chapters)):
         for run, wanted in plan._wanted.items():
@@ -43,12 +50,17 @@ def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
     # Nothing of an earlier build may stand in for a page that fails in this one.
     for folder in ("source", "html", ".doctrees", "jupyter_execute"):
         shutil.rmtree(root / "_build" / folder, ignore_errors=True)
+    notebooks = source / "notebooks"
+    notebooks.mkdir(parents=True)
+    jobs = [partial(each.execute, notebooks / f"{each.name}.ipynb") for each in chapters]
+    if LEDGER_PAGES.issubset(each.name for each in chapters):
+        jobs.append(partial(_write_places, profile, source / PLACES))
+    if labs:
+        jobs.append(partial(_write_labs, labs, solutions, notebooks))
     shipped_only = profile == DEFAULT_PROFILE and not fresh
     with environment(FAIRKIT_SHIPPED_ONLY="1" if shipped_only else None):
         whole.compute(fresh=fresh)
-        _execute(chapters, source / "notebooks")
-    for name, notebook in labs.items():
-        save(notebook, source / "notebooks" / f"{name}.ipynb")
+        _execute(jobs)
     shutil.copytree(root / "book", source / "book", ignore=shutil.ignore_patterns("results"))
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(root / name, source)
@@ -56,17 +68,27 @@ def build_book(profile: str, fresh: bool, solutions: bool = False) -> Path:
     return root / "_build" / "html" / "index.html"
 
 
-def _execute(chapters: list[Chapter], folder: Path) -> None:
+def _write_places(profile: str, destination: Path) -> None:
+    from fairkit.book.ledger import places
+
+    destination.write_text(json.dumps({each.name: each._asdict() for each in places(profile)}))
+
+
+def _write_labs(labs: list[Chapter], solutions: bool, folder: Path) -> None:
+    for lab in labs:
+        save(handout(lab, solutions), folder / f"{lab.name}.ipynb")
+
+
+def _execute(jobs: Sequence[Callable[[], None]]) -> None:
     """Side by side. Each gets its share of the cores, since threads that compete are far slower."""
     cores = os.cpu_count() or 1
-    workers = max(min(cores, MOST_AT_ONCE, len(chapters)), 1)
+    workers = max(min(cores, MOST_AT_ONCE, len(jobs)), 1)
     threads = os.environ.get("OMP_NUM_THREADS") or str(cores // workers)
     pool = ProcessPoolExecutor(workers, get_context("spawn"))
     with environment(OMP_NUM_THREADS=threads):
         try:
-            jobs = [pool.submit(each.execute, folder / f"{each.name}.ipynb") for each in chapters]
-            for job in as_completed(jobs):
-                job.result()
+            for done in as_completed([pool.submit(job) for job in jobs]):
+                done.result()
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -10,35 +10,52 @@ from pathlib import Path
 from typing import Any
 
 from fairkit.book.chapters import DEFAULT_PROFILE, Chapter, chapter_names, open_chapter, save
-from fairkit.errors import FairkitError
+from fairkit.errors import FairkitError, needing
 from fairkit.files import require_free
 
-SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION *\n(.*?\n)?? *# END SOLUTION *$", re.M | re.S)
-MARKER = re.compile(r"^.*#.*(BEGIN|END)\W*SOLUTION.*\n?", re.M | re.I)
-BLANK = r"\1raise NotImplementedError  # your code goes here"
+BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
+# Any line that may have been meant as one of those.
+MARKER = re.compile(
+    r"^.*#.*(?:(?i:(?:BEGIN|END)[\W_]*SOLUTION)|\b(?:BEGIN|END|SOLUTION)\b).*\n?", re.M
+)
 
 
 def is_lab(name: str) -> bool:
     return name.startswith("lab-")
 
 
-def handout(lab: Chapter, solutions: bool) -> Any:
-    notebook = deepcopy(lab.notebook)
-    for cell in notebook.cells:
-        blanked = SOLUTION.sub(BLANK, cell.source)
-        if MARKER.search(blanked):  # a solution must never slip through for a misspelt marker
+def require_paired_markers(lab: Chapter) -> None:
+    """nbgrader passes over a misspelt marker, and would hand out the solution."""
+    for cell in lab.notebook.cells:
+        markers = [line.strip() for line in MARKER.findall(cell.source)]
+        if markers != [BEGIN, END] * (len(markers) // 2):
             raise FairkitError(
-                f"In {lab.name}, a cell's markers do not pair up. Put `# BEGIN SOLUTION` and "
-                "`# END SOLUTION` on lines of their own, around each solution."
+                f"In {lab.name}, a cell's markers do not pair up. Put `{BEGIN}` and `{END}` on "
+                f"lines of their own, around each solution. The cell has: {'; '.join(markers)}"
             )
-        if solutions:
-            cell.source = MARKER.sub("", cell.source).rstrip("\n")
-        elif "solution" in cell.metadata.get("tags", ()):
-            cell.source = "*Your answer:*" if cell.cell_type == "markdown" else "# Your code"
-        else:
-            cell.source = blanked
+
+
+def handout(lab: Chapter, solutions: bool) -> Any:
+    require_paired_markers(lab)
+    notebook = deepcopy(lab.notebook)
     notebook.metadata.pop("jupytext", None)  # or else Jupyter may pair it with the solutions' file
-    return notebook
+    if solutions:
+        for cell in notebook.cells:
+            cell.source = MARKER.sub("", cell.source).rstrip("\n")
+        return notebook
+    with needing("book", "Making the students' notebooks"):
+        from nbgrader.preprocessors import ClearSolutions  # here, since it takes seconds
+    for cell in notebook.cells:
+        if "solution" in cell.metadata.get("tags", ()):
+            cell.source = f"{BEGIN}\n{END}"
+    clear = ClearSolutions(
+        begin_solution_delimeter=BEGIN,
+        end_solution_delimeter=END,
+        code_stub={"python": "raise NotImplementedError  # your code goes here"},
+        text_stub="*Your answer:*",
+        enforce_metadata=False,
+    )
+    return clear.preprocess(notebook, {})[0]
 
 
 def write_handouts(folder: Path, solutions: bool) -> list[Path]:

@@ -2,16 +2,19 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from fairkit import FairkitError
+from fairkit.book import chapter_costs, chapter_parameters
 from fairkit.book.build import build_book
 from fairkit.book.chapters import chapter_names, listed_chapters, open_chapter, run_chapter
-from fairkit.experiments.store import own_store
 from fairkit.book.handouts import is_lab
+from fairkit.experiments.store import own_store
 from fairkit.parameters import read_assignments
 
 ROOT = Path(__file__).parents[2]
@@ -87,6 +90,33 @@ def test_a_mapping_can_be_typed(book, typed, value):
     assert open_chapter("trial", "laptop", given).parameters == {"counts": value}
 
 
+@pytest.mark.parametrize("typed", ['["a, b", c]', '"a, b", c', "['a, b', 'c']"])
+def test_a_list_keeps_the_commas_inside_quotes(book, write, typed):
+    write("notebooks/trial.py", '# %% tags=["parameters"]\nsizes: list[str] = []\n')
+    given = read_assignments([f"sizes={typed}"])
+    assert open_chapter("trial", "laptop", given).parameters == {"sizes": ["a, b", "c"]}
+
+
+@pytest.mark.parametrize(
+    ("profile", "assignments", "kept"),
+    [
+        ("laptop", [], True),
+        ("laptop", ["epochs=1", "rate=1e-2", "names=true", "sizes=[1]", "counts={a: 1}"], True),
+        ("quick", ["rate=0.01", "limit=5"], True),
+        ("laptop", ["epochs=2"], False),
+        ("laptop", ["limit=none"], False),
+        ("quick", [], False),
+    ],
+)
+def test_some_cells_are_only_for_the_defaults(book, profile, assignments, kept):
+    with (book / "notebooks/trial.py").open("a") as chapter:
+        chapter.write('\n# %% [markdown] tags=["defaults-only"]\n# It falls.\n')
+        chapter.write('\n# %% tags=["defaults-only", "remove-cell"]\nassert falls\n')
+    cells = open_chapter("trial", profile, read_assignments(assignments)).notebook.cells
+    assert [cell.source for cell in cells[4:]] == ["It falls.", "assert falls"] * kept
+    assert "plan.compute()" in cells[3].source
+
+
 @pytest.mark.parametrize(
     ("assignment", "message"),
     [
@@ -104,6 +134,7 @@ def test_a_bad_parameter_fails_before_any_work(book, assignment, message):
     assert not own_store().folder.exists()
 
 
+@pytest.mark.slow
 def test_the_default_book_shows_only_what_ships(book):
     run()
     with pytest.raises(FairkitError, match="shipped store lacks"):
@@ -125,6 +156,7 @@ def test_a_fresh_book_computes_what_two_chapters_share_once(book, capsys, monkey
     assert (said.count("Training"), said.count("Measured")) == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_notebook_that_raises_fails_the_build_every_time(book, write):
     write("notebooks/trial.py", "# %% [markdown]\n# # Trial\n\n# %%\n1 / 0\n")
     write("_build/html/index.html", "an earlier build")
@@ -149,6 +181,16 @@ def test_the_book_has_the_chapters_of_its_table_of_contents(book, write):
     assert listed_chapters() == ["trial", "trial-2"]
 
 
+def test_a_broken_marker_stops_the_build_before_any_work(book, write):
+    write("notebooks/lab-1.py", "# %%\n# BEGIN SOLUTION\nsecret = 1\n")
+    with (book / "_toc.yml").open("a") as toc:
+        toc.write("- file: notebooks/lab-1\n")
+    with pytest.raises(FairkitError, match="do not pair up"):
+        build_book("laptop", True)
+    assert not own_store().folder.exists()
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("solutions", [False, True])
 def test_a_lab_is_shown_unexecuted_and_solved_only_on_request(book, write, solutions):
     lab = "# %% [markdown]\n# # Lab\n\n# %%\n# BEGIN SOLUTION\nsecret = 1 / 0\n# END SOLUTION\n"
@@ -171,15 +213,39 @@ def test_parameters_are_described_with_their_comments(book, write):
     ]
 
 
+def test_the_parameters_are_listed_with_what_a_profile_sets(book):
+    listed = chapter_parameters("quick").set_index("parameter")
+    assert listed.loc["rate", ["chapter", "type", "default"]].tolist() == ["trial", "float", "0.01"]
+    assert listed["value"].dropna().to_dict() == {"rate": "0.001", "limit": "None"}
+
+
+def test_the_costs_count_a_shared_result_once(book, write):
+    source = (book / "notebooks/trial.py").read_text()
+    write("notebooks/again.py", source)
+    write("notebooks/longer.py", source.replace("epochs: int = 1", "epochs: int = 2"))
+    write("notebooks/live.py", "# %%\n1\n")
+    open_chapter("trial", "laptop", {}).plan().compute()
+    costs = chapter_costs().set_index("chapter")
+    assert list(costs.index) == ["trial", "again", "longer", "all"]
+    assert costs["seconds"]["trial"] == costs["seconds"]["again"] == costs["seconds"]["all"]
+    assert costs.isna().sum(axis="columns").tolist() == [0, 0, 2, 0]
+
+
+def test_the_public_names_load_only_on_use():
+    code = "import sys, fairkit.book; sys.exit('pandas' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.slow
 def test_a_warning_fails_the_build(book, write):
     write("notebooks/trial.py", "# %% [markdown]\n# # Trial\n#\n# [gone](missing.md)\n")
     with pytest.raises(FairkitError, match="missing.md"):
         build_book("laptop", False)
 
 
-@pytest.mark.parametrize("profile", ["quick", "laptop", "extended", "paper"])
+@pytest.mark.parametrize("profile", ["quick", "laptop", "paper"])
 def test_every_profile_fits_every_real_chapter(profile, monkeypatch):
     monkeypatch.chdir(ROOT)
     planned = {name for name in chapter_names() if open_chapter(name, profile, {}).plan()}
-    live = {"start-here", "ledger", "printed-figures", "chapter-reference"}
+    live = {"start-here", "paper-tables", "ledger", "printed-figures", "chapter-reference"}
     assert planned == {name for name in chapter_names() if not is_lab(name)} - live

@@ -12,9 +12,9 @@ import torch
 
 from fairkit import FairkitError
 from fairkit.book.chapters import Chapter, chapter_names, open_chapter
+from fairkit.book.handouts import handout, is_lab, write_handouts
 from fairkit.labs import MODELS, check
 from fairkit.labs.exercises import EXERCISES
-from fairkit.book.handouts import handout, is_lab, write_handouts
 
 ROOT = Path(__file__).parents[2]
 LABS = sorted(path.stem for path in ROOT.glob("notebooks/lab-*.py"))
@@ -179,9 +179,32 @@ def test_the_students_notebooks_hold_no_line_of_a_solution(tmp_path):
         "x = 1  # BEGIN SOLUTION\n# END SOLUTION",
         "x = 1  # BEGIN SOLUTION\ny = 2  # END SOLUTION",
         "### BEGIN SOLUTION\nx = 1\n### END SOLUTION",
+        "# BEGIN SOLUTON\nx = 1\n# END SOLUTON",
+        "# BEGN SOLUTION\nx = 1\n# ENF SOLUTION",
+        "# begin_solution\nx = 1\n# end_solution",
+        "# END SOLUTION\nx = 1\n# BEGIN SOLUTION",
+        "# BEGIN SOLUTION\n# BEGIN SOLUTION\nx = 1\n# END SOLUTION\n# END SOLUTION",
     ],
 )
 def test_a_broken_marker_stops_the_handout(source):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     with pytest.raises(FairkitError, match="do not pair up"):
         handout(Chapter("lab-x", notebook, {}), solutions=False)
+
+
+def test_a_blank_keeps_its_indent_and_a_tagged_cell_keeps_nothing():
+    marked = "def f():\n    # BEGIN SOLUTION\n    secret = 1\n    # END SOLUTION\n    return 2"
+    tagged = {"tags": ["solution"]}
+    cells = [
+        nbformat.v4.new_code_cell(marked),
+        nbformat.v4.new_code_cell(marked, metadata=tagged),
+        nbformat.v4.new_markdown_cell("A secret.", metadata=tagged),
+    ]
+    lab = Chapter("lab-x", nbformat.v4.new_notebook(cells=cells), {})
+    blank = "raise NotImplementedError  # your code goes here"
+    assert [cell.source for cell in handout(lab, solutions=False).cells] == [
+        f"def f():\n    {blank}\n    return 2",
+        blank,
+        "*Your answer:*",
+    ]
+    assert handout(lab, solutions=True).cells[0].source == "def f():\n    secret = 1\n    return 2"
