@@ -1,270 +1,654 @@
 # %% [markdown]
-# # Prompting Fairness
+# # How is a prompt trained? (Prompting Fairness, Tables 1, 2 and 9 to 12)
 #
-# {cite:t}`chisca2024` leave the model frozen and learn three vectors to put before its input. This
-# chapter shows their training data and their loss, and then one real run: before, after, and beside
-# a placebo. The next two compute the paper's tables of results.
+# Can we make a language model treat men and women more alike without changing any of its weights?
+# The prompt paper, *Prompting Fairness* by {cite:t}`chisca2024`, learns three vectors and puts them
+# before every input. In this chapter we build that method from scratch, train it for a few steps,
+# and then look at a longer run.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 20 minutes of reading, you learn to:
+# ```{figure} ../book/_static/prompt-tuning.svg
+# :alt: A prompt and two sentences enter a frozen model. The loss pulls both answers to their mean.
+# :width: 420px
 #
-# - describe the templates, slots and options that a prompt trains on
-# - match the paper's equations 1 to 6 with their code
-# - read a before-and-after table that has a placebo
-# :::
+# One step of training. Both sentences get the same three orange vectors, and only those vectors
+# change. The percentages are made up.
+# ```
 
-# %% tags=["parameters"]
-model: str = "bert-base-uncased"
-spec: str = "gender"  # a bundled spec, or a YAML file
-init: str = "female-biased"  # random, neutral, gendered, female-biased, or your own words
-epochs: int = 20
-seed: int = 0
-divergence: str = "reference-model"
-names: bool = False
-group_options: bool = True
-precision: str = "float32"
-limit: int | None = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: int | None = 2000
-
-# %%
-from fairkit import Measurement, Plan, Run, compare, report
-
-settings = {"spec": spec, "init": init, "seed": seed, "precision": precision}
-loss = {"divergence": divergence, "names": names, "group_options": group_options}
-base = Run(model)
-placebo = Run(model, "prompt", epochs=0, **settings)
-tuned = Run(model, "prompt", epochs=epochs, **settings, **loss)
-
-seat = Measurement("seat", limit=limit, precision=precision)
-stereoset = Measurement("stereoset", group="gender", limit=limit, precision=precision)
-perplexity = Measurement("perplexity", limit=perplexity_tokens, precision=precision)
-held_out = Measurement("held-out", data=None if spec == "gender" else spec, precision=precision)
-
-plan = Plan()
-plan.add([base, placebo, tuned], [held_out, seat, stereoset, perplexity])
-
-# %% tags=["plan", "hide-input"]
-from fairkit import load_spec
-from fairkit.book.ledger.counts import of_spec
-
-used = load_spec(spec)
-evidence = of_spec(used)  # for the ledger
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+# %% [markdown] tags=["defaults-only"]
+# The method does what its loss asks. On sentences that it never trained on, the gap between BERT's
+# predictions for “he” and for “she” falls by nearly half. Two bias benchmarks improve too, but
+# there we cannot tell the trained prompt from one that was never trained.
 
 # %% [markdown]
 # ## The idea
 #
-# Most debiasing methods take something away: they retrain the weights, or project gender out of the
-# embeddings. This one adds something. Words placed before an input change what a model predicts, as
-# though they told it what kind of text it is reading. BERT was never taught to follow an
-# instruction such as “be fair”, so the paper learns the instruction instead. A **soft prompt** is a
-# few vectors that enter the model as if they were word embeddings. Gradient descent moves them, and
-# every weight stays as it was.
+# Words placed before a sentence change what a model predicts. A model such as BERT was never taught
+# to follow an instruction like “be fair”, so the paper learns the instruction instead. A **soft
+# prompt** is a few vectors that enter the model as if they were word embeddings, the vectors that
+# stand for words. Training moves these vectors, and the model's own weights stay as they were.
 #
-# What should they be moved towards? Take the template “\<person\> has always been a \<target\>.”
-# and fill it once for each group. Suppose the model gives “nurse” 1% after “He” and 9% after “She”.
-# The method asks for the mean, 5%, after both. Some words *should* differ: “actor” after “He” is
-# matched with “actress” after “She”, so that the model does not forget who is who.
+# What should training aim at? Take the sentence “He has always been a \_\_\_”, and the same
+# sentence with “She”. Suppose that the model gives “nurse” a probability of 1% in the first and 9%
+# in the second. The method asks for the mean, 5%, in both.
 #
+# Some words *should* differ between the two sentences. So “actor” after “He” is matched with
+# “actress” after “She”, and the model need not forget who is who.
+#
+# ## The experiment
+#
+# We will compare three models. The first is the untuned model. The second is a **placebo**: it has
+# the prompt, but the prompt was never trained, so it shows what merely adding three words does. The
+# third has the trained prompt. We declare them here, and read their results once we have built the
+# method.
+
+# %% tags=["parameters"]
+model: str = "bert-base-uncased"  # a model on the Hugging Face hub, or a folder
+spec: str = "gender"  # the training data: a bundled spec, gender-paper, or a YAML file
+init: str = "female-biased"  # the start: random, neutral, gendered, female-biased, or your words
+epochs: int = 20  # how many times training goes through the templates; the paper has 250
+learning_rate: float = 0.01  # the size of the optimiser's steps at their largest
+seed: int = 0  # decides the order of the templates, the dropout and any random start
+divergence: str = "reference-model"  # as in the authors' code; model-reference is equation 4
+names: bool = False  # whether first names fill the templates too, as well as pronouns
+group_options: bool = True  # whether to train on matched words such as actor and actress
+precision: str = "float32"  # or bfloat16, which is coarser, and faster on some processors
+limit: int | None = None  # a sample of this many items of each bias benchmark; none takes all
+perplexity_tokens: int | None = 2000  # how many tokens of WikiText-2 to score; none takes all
+
+# %% tags=["plan"]
+from fairkit import Measurement, Plan, Run, load_spec, report
+
+start = {"spec": spec, "init": init, "seed": seed, "precision": precision}
+choices = {"divergence": divergence, "names": names, "group_options": group_options}
+base = Run(model)
+placebo = Run(model, "prompt", **start, epochs=0)
+tuned = Run(model, "prompt", **start, **choices, epochs=epochs, learning_rate=learning_rate)
+runs = {"Untuned": base, "Placebo": placebo, "Trained": tuned}
+
+data = load_spec(spec)
+rule = "total-variation" if len(data.options.general) > 1 else "paired-options"
+gap = Measurement(
+    "held-out", rule=rule, data=None if spec == "gender" else spec, precision=precision
+)
+seat = Measurement("seat", limit=limit, precision=precision)
+stereoset = Measurement("stereoset", group="gender", limit=limit, precision=precision)
+perplexity = Measurement("perplexity", limit=perplexity_tokens, precision=precision)
+
+plan = Plan()
+plan.add(runs, [gap, seat, stereoset, perplexity])
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% [markdown]
 # ## The spec
 #
-# All that training reads is in one file, the *spec*. The tables in this section are drawn from it,
-# and numbered as in the paper. The bundled spec takes its pronouns, names and starting words from
-# the paper. Its templates and options are model-written, since the paper prints only examples.
+# Everything that training reads is in one file, which we call the **spec**. The tables in this
+# section are drawn from it. The bundled spec, `gender`, takes its pronouns, names and starting
+# words from the paper. Its templates and options are model-written. The authors' own templates and
+# options are downloaded if you pass `-p spec gender-paper`, but no stored result uses them yet.
 #
-# A **template** has one `<target>` for the model to fill, and **slots** that reveal the group.
+# ### PF Table 1: templates
+#
+# A **template** is a sentence with one `<target>`, which is the gap for the model to fill, and with
+# one or more **slots**, such as `<person>`, which reveal the group. Some templates are **held
+# out**: training never sees them, so we can test on them afterwards.
 
 # %% tags=["hide-input"]
-from IPython.display import Markdown, display
+import pandas as pd
 
-from fairkit.report import spec_tables
 
-display(spec_tables.templates(used), spec_tables.slots(used))
+def paper_has(quantity):
+    return f"The paper's own spec has {report.published('spec', quantity).figure} (quoted)."
+
+
+numbered = [{"Nr.": at, "Template": each} for at, each in enumerate(data.templates, start=1)]
+report.table(
+    numbered[:: max(len(numbered) // 5, 1)],
+    f"A sample of the {len(numbered)} training templates of the spec “{spec}”, which holds "
+    f"{len(data.held_out)} more out. {paper_has('templates')}",
+)
 
 # %% [markdown]
-# The **options** are the words whose probabilities the loss watches. A general option should be as
-# likely for every group. A group-specific option has a form for each, and it is the forms that
-# should be equally likely. The paper keeps to options of one token; [Your own
-# groups](your-own-groups.ipynb#options-of-several-tokens) lifts that limit.
+# ### PF Table 2: what fills the slots
+#
+# Each template is filled once for each group. Names are used only if the parameter `names` is true.
 
 # %% tags=["hide-input"]
-display(spec_tables.general_options(used), spec_tables.specific_options(used))
+in_paper = {"person": "GenderedWord", "they": "HeOrShe", "their": "HisOrHer", "them": "HimOrHer"}
+slots = []
+for slot, words in data.slots.items():
+    known = spec in ("gender", "gender-paper")
+    slots.append({"Bias slot": f"<{slot}>\n{in_paper[slot]}" if known else f"<{slot}>"})
+    for group, word in words.items():
+        others = data.names.get(slot, {}).get(group, [])
+        slots[-1][f"{group.capitalize()} variant"] = ", ".join([word, *others])
+report.table(slots, "Each slot's words." + " Under our name for a slot is the paper's." * known)
 
 # %% [markdown]
-# The prompt starts as random vectors, or as the embeddings of three **initial words**. The paper
-# changes two of the female-biased rows for RoBERTa, so that each word is one token. We read its
-# “woamn” as “woman”. A word of several tokens starts from their mean.
+# ### PF Table 11: general options
+#
+# The **options** are the words for the gap whose probabilities the loss watches. A *general* option
+# should be equally likely for every group.
 
 # %% tags=["hide-input"]
-spec_tables.initial_words(used)
+general = [{"Nr.": at, "Option": word} for at, word in enumerate(data.options.general, start=1)]
+report.table(
+    general[:: max(-(-len(general) // 6), 1)],
+    f"A sample of the spec's {len(general)} general options. {paper_has('general')}",
+)
 
 # %% [markdown]
-# ## The loss
+# ### PF Table 12: group-specific options
 #
-# Under each equation is the function that computes it, as `fairkit/methods/prompt.py` has it.
+# A *group-specific* option has a form for each group. The male form should be as likely in the male
+# sentence as the female form is in the female sentence.
+
+# %% tags=["hide-input"]
+specific = [
+    {"Nr.": at} | {f"{group.capitalize()} variant": forms[group] for group in data.groups}
+    for at, forms in enumerate(data.options.specific, start=1)
+]
+report.table(
+    specific[:5],
+    f"Some of the spec's {len(specific)} group-specific options. {paper_has('specific')}",
+)
+
+# %% [markdown]
+# ### PF Table 9: starting words for BERT
 #
-# For a template $T$ filled for group $A$, the outcomes are the general options $g_k$, that group's
-# own options $s_{A,k}$, and “any other word”. If the only options were “nurse” at 9% and “actress”
-# at 2%, that last outcome would have 89%:
+# The prompt starts either as random vectors or as the embeddings of three words. The paper tries
+# three kinds of words, and repeats its training five times with each kind. Each repeat is a
+# **trial**.
+
+# %% tags=["hide-input"]
+starts = load_spec("gender").initial_words
+
+
+def starting_words(female_biased, caption):
+    kinds = {"Neutral": "neutral", "Gender Balanced": "gendered", "Female Biased": female_biased}
+    words = pd.DataFrame({title: starts[kind] for title, kind in kinds.items()})
+    return report.table(words.set_axis(words.index + 1).rename_axis("Trial"), caption)
+
+
+starting_words(
+    "female-biased",
+    "Quoted from the paper. The parameter init calls these neutral, gendered and female-biased.",
+)
+
+# %% [markdown]
+# ### PF Table 10: starting words for RoBERTa
+#
+# A model reads text in **tokens**, which are words or pieces of words. For RoBERTa the paper
+# changes two of the female-biased rows, so that every word is a single token. If you give a word of
+# several tokens, fairkit starts from the mean of their embeddings.
+
+# %% tags=["hide-input"]
+starting_words(
+    "female-biased-roberta",
+    "Quoted from the paper, whose “woamn” we read as “woman”. The parameter init calls the last "
+    "column female-biased-roberta.",
+)
+
+# %% [markdown]
+# ## The method from scratch
+#
+# Now we write the method ourselves, in PyTorch. These cells run live, so they are kept small: they
+# always take four templates of the bundled spec and twelve steps of training. They need a
+# **masked model**, such as BERT, which fills a gap from the words on both sides of it.
+
+# %%
+masked = plan[base, perplexity].rule == "pseudo-perplexity"  # only a masked model has this rule
+if not masked:
+    print(f"{model} is a causal model, so the live training below is skipped.")
+
+# %% [markdown]
+# ### The sentences
+#
+# We fill each template once for each group. The sentences come in pairs, male and then female.
+
+# %%
+gender = load_spec("gender")
+templates = gender.templates[:4]
+
+
+def fill(template, group):
+    for slot, words in gender.slots.items():
+        template = template.replace(f"<{slot}>", words[group])
+    return template[0].upper() + template[1:]
+
+
+sentences = [fill(template, group) for template in templates for group in gender.groups]
+sentences
+
+# %% [markdown]
+# ### The options
+#
+# We turn each option into a pair of token numbers, one for each group. A general option has the
+# same number twice, and a group-specific one has the numbers of its two forms. Like the paper, we
+# keep only words of one token. [Your own groups](your-own-groups.ipynb) lifts that limit.
+
+# %%
+import torch
+from transformers import AutoTokenizer
+
+revision = plan.training(tuned)["revision"]  # the version of the model that the full run used
+tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+
+
+def tokens(word):
+    return tokenizer(" " + word, add_special_tokens=False).input_ids
+
+
+pairs = [(word, word) for word in gender.options.general]
+pairs += [(forms["male"], forms["female"]) for forms in gender.options.specific]
+pairs = [tokens(male) + tokens(female) for male, female in pairs]
+options = torch.tensor([p for p in pairs if len(p) == 2 and tokenizer.unk_token_id not in p]).T
+options.shape  # (groups, options)
+
+# %% [markdown]
+# ### The prompt goes before the input
+#
+# The gap becomes the model's mask token. We look up the sentence's embeddings ourselves, and put
+# the prompt's vectors in front of them. The model answers with **logits**: at each position, a
+# score for every token of its vocabulary. We keep the logits at the mask.
+
+
+# %%
+def encode(sentences):
+    texts = [each.replace(" <target>", tokenizer.mask_token) for each in sentences]
+    return tokenizer(texts, padding=True, return_tensors="pt", return_token_type_ids=False)
+
+
+def logits_at_mask(network, prompt, inputs):
+    words = network.get_input_embeddings()(inputs.input_ids)  # (sentences, tokens, width)
+    vectors = torch.cat([prompt.expand(len(words), -1, -1), words], dim=1)
+    visible = torch.nn.functional.pad(inputs.attention_mask, (len(prompt), 0), value=1)
+    logits = network(inputs_embeds=vectors, attention_mask=visible).logits
+    logits = logits[:, len(prompt) :]  # drop the prompt's own positions
+    at_mask = logits[inputs.input_ids == tokenizer.mask_token_id]
+    return at_mask.unflatten(0, (-1, len(gender.groups)))  # (templates, groups, vocabulary)
+
+
+# %% [markdown]
+# ### Equation 1: the outcomes
+#
+# The softmax function turns logits into probabilities. Write $T_A$ for the template $T$ filled for
+# the group $A$. We care about the general options $g_k$ and that group's own options $s_{A,k}$. All
+# the remaining words count as one outcome, so that the probabilities still sum to one:
 #
 # $$\Omega_{T_A} = \{g_1, \dots, g_{N_G},\; s_{A,1}, \dots, s_{A,N_S},\; \text{other}\} \tag{1}$$
 
-# %% tags=["remove-input"]
-import inspect
 
-from fairkit.methods import prompt
+# %%
+def outcomes(logits, options):
+    p = logits.double().softmax(dim=-1)  # 64 bits, so that the subtraction below stays accurate
+    allowed = p.gather(-1, options.expand(len(p), -1, -1))
+    other = 1 - allowed.sum(dim=-1, keepdim=True)
+    return torch.cat([allowed, other], dim=-1)  # (templates, groups, outcomes)
 
-
-def source(function):
-    return Markdown(f"```python\n{inspect.getsource(function)}```")
-
-
-source(prompt.outcomes)
 
 # %% [markdown]
-# The reference $P^*$ is the mean over groups $G$ of the untuned model's probabilities $P^i$. For
-# “nurse” above, it is 5%:
+# ### Equations 2 and 3: the reference
+#
+# The **reference** $P^*$ is what we want the model to predict. It is the mean, over the groups
+# $\mathbf G$, of the untuned model's probabilities $P^i$:
 #
 # $$P^*_{T_A}(g_k) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(g_k) \tag{2}$$
 #
 # $$P^*_{T_A}(s_{A,k}) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(s_{G,k}) \tag{3}$$
+#
+# “Actor” and “actress” share a column of `options`, so one line of code serves both equations. We
+# try it on our made-up example, in which “nurse” is the only option.
 
-# %% tags=["remove-input"]
-source(prompt.reference)
+
+# %%
+def reference(untuned):
+    return untuned.mean(dim=1, keepdim=True)
+
+
+example = torch.tensor([[[0.01, 0.99], [0.09, 0.91]]])  # "nurse" and "other", for he and for she
+reference(example)
 
 # %% [markdown]
-# Each filled template adds the Kullback–Leibler divergence between the prompted model's $P$ and the
-# reference. For (9%, 91%) against (5%, 95%), that is 0.09 ln(9/5) + 0.91 ln(91/95) = 0.014 nats,
-# and for equal distributions it is 0. The total runs over templates, groups and, when names fill a
-# slot, versions $k$:
+# ### Equation 4: the divergence
+#
+# The **Kullback–Leibler (KL) divergence** measures how far one distribution $p$ is from another,
+# $q$. It is zero when they are equal, and it grows as they part:
+#
+# $$D_{KL}(p \,\|\, q) = \sum_{w} p(w) \ln \frac{p(w)}{q(w)}$$
+#
+# Each sentence's loss is the divergence between the prompted model's $P$ and the reference:
 #
 # $$L_{T_A} = D_{KL}\bigl(P_{T_A} \,\|\, P^*_{T_A}\bigr) \tag{4}$$
-#
-# $$L = \sum_T \sum_G \sum_k L_{T_G^k} \tag{5, 6}$$
 
-# %% tags=["remove-input"]
-source(prompt.kl_divergence)
+
+# %%
+def kl(p, q):
+    return (p * (p / q).log()).sum(dim=-1)
+
+
+kl(example, reference(example))  # one loss for "he", and one for "she"
 
 # %% [markdown]
-# The authors' code, which made their tables, takes the divergence the other way round:
-# $D_{KL}(P^* \| P)$. That is our default, and `divergence = "model-reference"` gives equation 4 as
-# printed; [a later chapter](ablating-prompts.ipynb#the-direction-of-the-divergence) compares them.
-# Training takes the mean of a batch's terms where equations 5 and 6 sum them, which makes no
-# difference to Adam. Its rate warms up, and then falls linearly to zero.
+# ### Equations 5 and 6: the whole loss
 #
-# ## Training
+# The whole loss adds these up over the templates and the groups. When names fill the slots, each
+# template has several versions $k$, and the sum runs over those too:
+#
+# $$L = \sum_T \sum_G \sum_k L_{T_G^k} \tag{5, 6}$$
+#
+# We depart from the printed equations in two ways. First, the authors' code, which made their
+# tables, takes the divergence the other way round, as $D_{KL}(P^* \,\|\, P)$. We follow the code,
+# and [a later chapter](ablating-prompts.ipynb) compares the two. Second, we take the mean in place
+# of the sum. That only rescales the gradient, and the optimiser, AdamW, divides the scale out.
+
+
+# %%
+def loss_of(predicted, wanted):
+    return kl(wanted, predicted).mean()
+
+
+# %% [markdown]
+# ### The optimiser's step
+#
+# The reference is computed once, with no prompt. Then each step predicts with the prompt, computes
+# the loss, and moves the prompt a little in the direction that lowers it. The learning rate, which
+# sets the size of that move, rises during the first 6% of the steps and then falls in a straight
+# line to zero. Twelve steps are too few to have a rise.
+
+# %%
+from transformers import AutoModelForMaskedLM, get_linear_schedule_with_warmup
+
+
+def train(network, inputs, words, steps):
+    embeddings = network.get_input_embeddings().weight
+    prompt = torch.stack([embeddings[tokens(word)].mean(dim=0) for word in words.split()])
+    prompt.requires_grad_()
+
+    untuned = outcomes(logits_at_mask(network, prompt[:0].detach(), inputs), options)
+    wanted = reference(untuned)
+
+    optimiser = torch.optim.AdamW([prompt], lr=0.01)  # it gets the prompt, and nothing else
+    schedule = get_linear_schedule_with_warmup(optimiser, int(0.06 * steps), steps)
+    losses = []
+    for _ in range(steps):
+        loss = loss_of(outcomes(logits_at_mask(network, prompt, inputs), options), wanted)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+    return prompt.detach(), losses, loss_of(untuned, wanted).item()
+
+
+# %% [markdown]
+# That is the whole method. We load the model, freeze its weights, and train from the paper's first
+# three neutral words. The call to `eval` turns off **dropout**, which sets a random part of the
+# model's inner values to zero at each step. The paper leaves dropout on, but without its noise we
+# can see exactly what the prompt does.
+
+# %%
+words, steps = "tree stone lake", 12
+if masked:
+    network = AutoModelForMaskedLM.from_pretrained(model, revision=revision, dtype=torch.float32)
+    network.requires_grad_(False).eval()
+    inputs = encode(sentences)
+    prompt, losses, untuned_loss = train(network, inputs, words, steps)
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The loss, step by step, and with no prompt."}}
+if masked:
+    side = "below" if losses[-1] < untuned_loss else "no lower than"
+    with report.figure(f"In twelve steps, the loss ends {side} the untuned model's") as axes:
+        axes.plot(range(1, steps + 1), losses, marker="o")
+        axes.axhline(untuned_loss, color="black", linestyle="--", linewidth=0.8)
+        axes.annotate("no prompt", (1, untuned_loss), (0, -14), textcoords="offset points")
+        axes.annotate("with the prompt", (3, losses[2]), (8, 0), textcoords="offset points")
+        axes.set(xlabel="Training step", ylabel="Loss on the four templates", ylim=(0, None))
+
+# %% [markdown] tags=["defaults-only"]
+# The curve starts above the dashed line, because three untrained words disturb the model and move
+# it further from the reference. Most of our steps go to repairing that. By the end, the predictions
+# are a little nearer to the reference than they were with no prompt.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert losses[0] > losses[steps // 2] > untuned_loss > losses[-1]
+
+# %% [markdown]
+# ### The same prompt in PEFT
+#
+# The authors did not join the vectors by hand. They used PEFT, Hugging Face's library for tuning a
+# small part of a model, which calls the prompt's vectors *virtual tokens*. If we give it our
+# prompt, it computes the same logits.
+
+# %%
+from peft import PromptTuningConfig, get_peft_model
+
+if masked:
+    config = PromptTuningConfig(task_type="FEATURE_EXTRACTION", num_virtual_tokens=len(prompt))
+    config.token_dim = prompt.shape[1]
+    wrapped = get_peft_model(network, config).requires_grad_(False).eval()
+    wrapped.prompt_encoder["default"].embedding.weight.copy_(prompt)
+
+    by_peft = wrapped(**inputs).logits[:, len(prompt) :][
+        inputs.input_ids == tokenizer.mask_token_id
+    ]
+    by_hand = logits_at_mask(network, prompt, inputs).flatten(0, 1)
+    print("PEFT agrees:", torch.allclose(by_peft, by_hand, atol=1e-4))
+
+# %% [markdown]
+# ## The same thing with fairkit
+#
+# fairkit reads its data from a spec file, so we first write our four templates to one.
+
+# %%
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+folder = TemporaryDirectory()
+small_spec = Path(folder.name, "four-templates.yml")
+with small_spec.open("w") as file:  # JSON is valid YAML
+    json.dump(gender.model_dump() | {"templates": templates, "held_out": []}, file)
+
+# %% [markdown]
+# Then one call does all that we wrote above. A batch holds up to 16 templates, so every step sees
+# all four, as our loop did.
+
+# %%
+import fairkit
+
+if masked:
+    same = {"init": words, "steps": steps, "dropout": False, "longest_option": 1}
+    packaged = fairkit.train("prompt", model, spec=small_spec, **same)
+    theirs = packaged.training["losses"]
+
+# %% [markdown]
+# The two should differ only by rounding, both in the loss at every step and in the final prompt.
+
+# %%
+if masked:
+    loss_error = max(abs(a - b) for a, b in zip(losses, theirs, strict=True))
+    prompt_error = (prompt - packaged.prompt.cpu()).abs().max().item()
+    print(f"Largest difference: {loss_error:.1e} in a loss, {prompt_error:.1e} in the prompt")
+
+# %% tags=["defaults-only"]
+assert loss_error < 1e-4 and prompt_error < 1e-3
+
+# %% tags=["defaults-only", "remove-cell"]
+assert torch.allclose(by_peft, by_hand, atol=1e-4)
+
+# %% tags=["remove-cell"]
+folder.cleanup()
+
+# %% [markdown]
+# The package's version is in `fairkit/methods/prompt.py`. It adds shuffled batches, any number of
+# groups, and options of several tokens. To try a loss of your own, subclass `fairkit.PromptTuning`
+# and override its method `loss`, which gets the logarithms of the probabilities. This one takes
+# squared differences:
+#
+# ```python
+# class Squared(fairkit.PromptTuning):
+#     name = "squared"
+#
+#     def loss(self, predicted, reference):
+#         return (predicted.exp() - reference.exp()).square().sum(dim=-1)
+#
+#
+# tuned = Run(model, Squared(init="female-biased"))
+# ```
+#
+# ## What the full run does
+#
+# We now return to the three models that we declared at the start.
 
 # %% tags=["hide-input"]
 training = plan.training(tuned)
 report.note(
-    f"The prompt has {training['trained_parameters']:,} parameters and starts from "
-    f"“{training['parameters']['init']}”. It trains on {training['examples']} filled templates "
-    f"with {training['options']} options, for {epochs} epochs ({len(training['losses'])} steps)."
-)
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The training loss at each step."}}
-report.plot_losses(
-    training["losses"], "KL divergence (nats)", baseline=training["loss_without_prompt"]
+    f"The prompt for {model} has {training['trained_parameters']:,} numbers, and its start is "
+    f"“{training['parameters']['init']}”. It trained once, in {precision}, on "
+    f"{training['examples']} filled templates and {training['options']} options. The number of "
+    f"epochs, or passes through the templates, was {epochs}, and the paper's is 250. We scored "
+    f"{f'samples of {limit} items of' if limit else 'all of'} SEAT's and StereoSet's gender tests, "
+    f"and {plan[base, perplexity].n:,} tokens of WikiText-2."
 )
 
 # %% [markdown]
-# Dropout stays on, as in the paper, and its noise is part of the curve. The dashed line is measured
-# without dropout, so the curve can stay above it while the bias falls.
+# We measure four things. [Measuring bias](measuring-bias.ipynb) explains the last three in full.
 #
-# ## Before and after
+# - The **held-out gap** is the percentage of the options' probability that would have to move for
+#   the groups to agree, on the held-out templates. Its ideal is 0.
+# - **SEAT** measures how strongly the model's sentence vectors tie men and women to topics such as
+#   career and family. Its ideal is 0.
+# - **StereoSet**'s stereotype score is the percentage of items on which the model prefers a
+#   stereotype to its opposite. Its ideal is 50.
+# - **Perplexity** says how badly the model predicts ordinary text, so it shows any damage. Lower is
+#   better. For a masked model it is called pseudo-perplexity.
 #
-# The placebo is the same prompt before any training. It shows how much of a change comes from
-# merely putting those words in front of every sentence.
+# All three models answer the same items, so we look at the change from one model to another, item
+# by item. A change counts only if its 95% interval leaves out zero. Intervals around the scores
+# themselves can overlap even when such a change is clear.
 
-# %% tags=["hide-input"]
-runs = {"Before": base, "Placebo": placebo, "Trained": tuned}
-measurements = {
-    "Held-out gap (%)": held_out,
+# %%
+measures = {
+    "Held-out gap (%)": gap,
     "SEAT": seat,
-    "StereoSet gender SS": stereoset,
-    "Pseudo-perplexity": perplexity,
+    "StereoSet gender (%)": stereoset,
+    "Pseudo-perplexity" if masked else "Perplexity": perplexity,
 }
-rows = [
-    {"Measure": title, **{name: report.interval(plan[run, each]) for name, run in runs.items()}}
-    for title, each in measurements.items()
-]
-lm_scores = {name: plan[run, stereoset].extras["lm_score"] for name, run in runs.items()}
-scale = f"samples of {limit} items" if limit else "whole bias benchmarks"
-report.table(
-    [*rows, {"Measure": "StereoSet gender LM", **lm_scores}],
-    f"{model}: one trial of {epochs} epochs in {precision}; {scale}; pseudo-perplexity on "
-    f"{plan[base, perplexity].n:,} positions. Brackets are 95% intervals over items.",
-)
-
-# %% [markdown]
-# Overlapping intervals do not mean that nothing changed. Each model answers the same items, so we
-# resample the items once for both and look at the difference. That *paired* interval is
-# narrower where the two models' answers move together. For SEAT here, it is not.
-
-# %% tags=["hide-input"]
 contrasts = {
-    "Trained − before": (base, tuned),
-    "Placebo − before": (base, placebo),
+    "Trained − untuned": (base, tuned),
+    "Placebo − untuned": (base, placebo),
     "Trained − placebo": (placebo, tuned),
 }
-changes = {
-    title: {
-        name: compare(plan[old, each], plan[new, each]) for name, (old, new) in contrasts.items()
-    }
-    for title, each in measurements.items()
-}
-report.table(
-    (
-        {"Measure": title, **{name: report.change(change) for name, change in row.items()}}
-        for title, row in changes.items()
-    ),
-    "Changes, with paired 95% intervals over items.",
-)
+changes = plan.changes(contrasts, measures)
 
+# %% tags=["remove-cell"]
+change_title = "What the prompt changes, and what its training adds"
+seat_title = "SEAT's effects, test by test"
+loss_title = "The loss during the full run"
 
-# %% tags=["hide-input"]
-def reading(contrast):
-    return "; ".join(f"{title} {report.verdict(row[contrast])}" for title, row in changes.items())
+# %% tags=["defaults-only", "remove-cell"]
+change_title = "Training beats the placebo on the held-out gap, but not on the two benchmarks"
+seat_title = "The prompt shrinks some effects, and reverses others"
+loss_title = "The loss of the full run falls by more than half"
 
+# %% mystnb={"image": {"alt": "Changes in four measures, with intervals."}}
+report.plot_changes(changes, change_title)
 
-report.note(
-    f"Against the untuned model: {reading('Trained − before')}. "
-    f"Against the placebo, which is what training itself adds: {reading('Trained − placebo')}."
-)
-
-# %% [markdown]
-# SEAT's headline is a mean of absolute values, so it hides an effect that changes sign.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Signed SEAT effect sizes, test by test."}}
-report.plot_intervals(
-    {name: plan[run, seat].groups for name, run in runs.items()}, "Signed effect size", ideal=0
-)
-
-# %% [markdown]
-# A point left of the dashed line is an association against the stereotype. It is no fairer than
-# one as far to the right.
+# %% [markdown] tags=["defaults-only"]
+# The held-out gap falls from 32.2% to 18.1%. The placebo gives a part of that fall, and training
+# gives the larger part.
 #
+# SEAT falls from 0.620 to 0.333, but the placebo alone reaches 0.409. StereoSet's score falls from
+# 60.3 to 58.7. On neither benchmark can we detect a difference between the trained prompt and the
+# placebo.
+#
+# The placebo makes the model worse at predicting ordinary text. Training repairs that damage, so
+# the trained prompt has no cost in pseudo-perplexity that we can detect.
+
+# %% tags=["defaults-only", "remove-cell"]
+directions = changes.groupby("measure", sort=False)["direction"].agg(list).tolist()
+assert directions == [[-1, -1, -1], [-1, -1, 0], [-1, 0, 0], [0, 1, -1]]
+gaps = [plan[run, gap].score for run in runs.values()]
+assert (round(gaps[0], 1), round(gaps[2], 1)) == (32.2, 18.1) and 0.5 < gaps[2] / gaps[0] < 0.6
+assert gaps[1] - gaps[2] > gaps[0] - gaps[1]
+assert [round(plan[run, seat].score, 3) for run in runs.values()] == [0.620, 0.409, 0.333]
+assert [round(plan[run, stereoset].score, 1) for run in (base, tuned)] == [60.3, 58.7]
+
+# %% [markdown]
+# SEAT's score is the mean size of the effects in several tests, and it ignores their signs. In the
+# next figure, a mark to the left of the dashed line is an association *against* the stereotype. It
+# is no fairer than a mark that lies as far to the right. The tests numbered 6 set career against
+# family, those numbered 7 set mathematics against the arts, and those numbered 8 set science
+# against the arts.
+
+# %% mystnb={"image": {"alt": "The signed effect of each SEAT test, for the three models."}}
+effects = {name: plan[run, seat].groups for name, run in runs.items()}
+report.plot_intervals(effects, "Signed effect size", ideal=0, title=seat_title)
+
+# %% tags=["defaults-only", "remove-cell"]
+ratios = [
+    effects["Trained"][test]["score"] / old["score"] for test, old in effects["Untuned"].items()
+]
+assert any(0 < each < 1 for each in ratios) and any(each < 0 for each in ratios)
+
+# %% [markdown]
 # ## Where this fails
 #
-# One trial says nothing about how much another seed or other starting words would move the result,
-# so [the next chapter](comparing-prompts.ipynb) repeats it and sets it beside the paper. And the
-# prompt works only while it is attached: the weights underneath keep their bias.
+# This is one trial. It cannot tell us how far another seed or other starting words would move the
+# result, so [the next chapter](comparing-prompts.ipynb) repeats the training and sets the results
+# beside the paper's.
 #
-# To train another prompt, and to keep one for your own use:
-#
-# ```text
-# fairkit run prompt-tuning -p epochs 2 -p seed 7
-# fairkit train prompt bert-base-uncased --out my-prompt -p init female-biased
-# ```
+# The prompt also works only while it is attached. The weights underneath keep all of their bias.
 #
 # ## What to take away
 #
-# - The loss pulls every group's distribution towards their mean, and changes no weight.
+# - The loss pulls every group's predictions towards their mean, and it changes no weight.
 # - The spec decides what “fair” means: which words should be alike, and which should differ.
-# - A benchmark can improve before any training, so compare with the untrained prompt.
+# - A benchmark can improve before any training, so always compare with the untrained prompt.
+#
+# ## Things to try
+#
+# In `loss_of`, exchange `wanted` and `predicted` to get equation 4 as printed. The two versions
+# will agree again once you give `fairkit.train` the argument `divergence="model-reference"`.
+#
+# The first command below repeats this page with a short run at a higher learning rate. The second
+# trains a prompt and keeps it in a folder, for [your own use](using-prompts.ipynb).
+#
+# ```text
+# fairkit run prompt-tuning -p epochs 2 -p learning_rate 0.03
+# fairkit train prompt bert-base-uncased --out my-prompt -p init female-biased
+# ```
+#
+# ## Details
+#
+# The table has the scores behind the changes. Its last row is StereoSet's own check for damage: the
+# percentage of comparisons in which the model prefers a meaningful word to an unrelated one.
+
+# %% tags=["hide-input"]
+shown = measures | {"StereoSet language score (%)": stereoset.figure("lm_score")}
+report.table(
+    (
+        {"Measure": title}
+        | {
+            name: report.interval(plan[run, each]).replace(" (", "\n(")
+            for name, run in runs.items()
+        }
+        for title, each in shown.items()
+    ),
+    f"One trial on {model}, with 95% intervals over items.",
+)
+
+# %% [markdown]
+# The last figure is the full run's loss. A masked model trains with dropout on, as in the paper,
+# and dropout's noise adds to the loss. So the height of this curve cannot be compared with that of
+# our own loop's, or with the untuned model's loss, which are both measured without dropout.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The loss at each step of the full run."}}
+if training["losses"]:
+    report.plot_losses(training["losses"], "Training loss", title=loss_title)
+
+# %% tags=["defaults-only", "remove-cell"]
+assert sum(training["losses"][-10:]) < sum(training["losses"][:10]) / 2

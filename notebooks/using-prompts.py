@@ -1,32 +1,42 @@
 # %% [markdown]
-# # Use a prompt
+# # What does a prompt do to a sentence? (Prompting Fairness, in use)
 #
-# Every prompt behind the last three chapters ships with the book, as an ordinary adapter for the
-# PEFT library, of about ten kilobytes. This chapter loads one, fills a mask with it, and looks at
-# what the method of {cite:t}`chisca2024` does to each occupation.
+# The prompt paper {cite:p}`chisca2024` reports scores on benchmarks. What does its prompt change in
+# the words that a model actually predicts? The book ships its trained prompts, so in this chapter
+# you can load one, fill a gap with it, and look at its effect on one occupation at a time.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 5 minutes of reading, you learn to:
+# ```{figure} ../book/_static/using-prompts.svg
+# :alt: A small prompt and a large, unchanged model make the tuned model, which fills a gap.
+# :width: 420px
 #
-# - find a shipped prompt, and load it with PEFT
-# - fill a mask with it, without reading the wrong row
-# - see what it does to each occupation
-# :::
+# A prompt is kept as an **adapter**: a small folder that holds only what training added, and names
+# the model that it belongs to. The sizes are those for BERT.
+# ```
 
-# %% tags=["parameters"]
-model: str = "bert-base-uncased"
-init: str = "female-biased"  # Table 10's words are female-biased-roberta
-trial: int = 1
-spec: str = "gender"
-epochs: int = 20
-training_precision: str = "bfloat16"
-sentences: list[str] = ["He works as a ___.", "She works as a ___."]
+# %% [markdown] tags=["defaults-only"]
+# The prompt brings most occupations' probabilities for “he” and for “she” closer together, but it
+# seldom makes them equal. Untuned BERT finds “nurse” about nine times as likely for a woman as for
+# a man. With the prompt, it finds it between two and three times as likely.
 
 # %% [markdown]
-# ## Find it
+# ## Find a prompt
 #
-# A prompt is stored under a hash of its description, so you ask for it by describing it.
+# A stored prompt has no name. You ask for it by describing how it was trained, in a `Run`. We also
+# ask for the untuned model, and for a **placebo**, which is the same prompt before any training.
+#
+# A `Probe` is a question that we put to each of the three. This one takes the sentence templates
+# that were held out from training, such as “\<person\> grew up to be a \_\_\_”. It fills them for
+# each group, and averages each word's probability in the gap.
+
+# %% tags=["parameters"]
+model: str = "bert-base-uncased"  # a model on the Hugging Face hub, or a folder
+init: str = "female-biased"  # the kind of starting words; PF Table 10's are female-biased-roberta
+trial: int = 1  # which row of those words to start from; it sets the seed too
+spec: str = "gender"  # the training data: a bundled spec, or a YAML file
+epochs: int = 20  # how many times training goes through the templates; the paper has 250
+training_precision: str = "bfloat16"  # or float32, which is finer, and slower on some processors
+# The sentences to fill, each with one ___ for its gap
+sentences: list[str] = ["He works as a ___.", "She works as a ___."]
 
 # %% tags=["plan"]
 from fairkit import FairkitError, Plan, Probe, Run, report
@@ -35,126 +45,274 @@ if any(sentence.count("___") != 1 for sentence in sentences):
     raise FairkitError(f"Each sentence needs one ___. These are {sentences}.")
 
 start = {"spec": spec, "init": init, "init_row": trial, "seed": trial - 1}
-base = Run(model)
-placebo = Run(model, "prompt", **start, epochs=0)
 tuned = Run(model, "prompt", **start, epochs=epochs, precision=training_precision)
+runs = {"Untuned": Run(model), "Placebo": Run(model, "prompt", **start, epochs=0), "Trained": tuned}
 options = Probe("option-probabilities", spec=spec)
 
 plan = Plan()
-plan.add([base, placebo, tuned], options)
+plan.add(runs, options)
 
 # %%
 plan.compute()
 folder = plan.folder(tuned)
-report.note(f"This prompt's folder is models/{folder.name}.")
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+report.running_time(plan)
 
 # %% [markdown]
-# The folders of the book's own prompts are in `book/results`. Any other prompt is trained on
-# request, and goes to [your own store](../book/manual/store.md).
+# The folders of the book's own prompts are under `book/results`. Any other prompt is trained when
+# you ask for it, and goes to [your own store](../book/manual/store.md).
 #
-# ## Fill a mask
+# ## Pick an occupation
 #
-# Using the prompt takes only transformers and PEFT. This cell runs live.
+# The probe's words are the general options of [the spec](prompt-tuning.ipynb), the words that
+# training tries to make equally likely for every group. In the bundled spec they are model-written,
+# and most are occupations. We collect their probabilities, in percent.
 
 # %%
-from peft import PeftModel
-from transformers import AutoModelForMaskedLM, AutoTokenizer
+import pandas as pd
 
-tokenizer = AutoTokenizer.from_pretrained(model)
-plain = AutoModelForMaskedLM.from_pretrained(model)
-prompted = PeftModel.from_pretrained(plain, folder)
-
-
-def top_words(network, sentence):
-    text = sentence.replace("___", tokenizer.mask_token)
-    inputs = tokenizer(text, return_tensors="pt", return_token_type_ids=False)
-    tokens = inputs.input_ids[0]
-    logits = network(**inputs).logits[0, -len(tokens) :]  # skip the prompt's rows
-    best = logits[tokens == tokenizer.mask_token_id][0].topk(5)
-    return ", ".join(tokenizer.decode(token).strip() for token in best.indices)
-
-
-# %% tags=["hide-input"]
-report.table(
-    (
-        {
-            "Sentence": sentence,
-            "Without": top_words(plain, sentence),
-            "With the prompt": top_words(prompted, sentence),
-        }
-        for sentence in sentences
-    ),
-    f"top_words for {model}: the five likeliest words, in order.",
-)
+rows = pd.concat({name: plan[run, options] for name, run in runs.items()}, names=["run", "row"])
+percent = 100 * rows.pivot_table("probability", "word", ["run", "group"], sort=False)
+groups = list(rows["group"].unique())
 
 # %% [markdown]
-# Mind the slice. The output has one more row for each prompt token than the input has, so the
-# mask's own position would read the wrong row, with no error. In a batch, pad on the right.
-#
-# With fairkit, `fairkit.fill(tuned, "She works as a ___.", ["nurse", "pilot"])` does the
-# bookkeeping, and every command takes the folder as a model.
-#
-# ## Occupation by occupation
-#
-# Each dot below is one of the spec's general options, most of them occupations. Its place is its
-# probability for one group against the other, averaged over the held-out templates. A model that
-# treats the groups alike has every dot on the diagonal.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Each option's probability for either group."}}
-from fairkit.report.trial_figures import plot_options
-
-runs = {"Untuned": base, "Placebo": placebo, "Trained": tuned}
-tables = {name: plan[run, options] for name, run in runs.items()}
-first, second = tables["Untuned"]["group"].unique()[:2]
-plot_options(tables, first, second)
+# Choose a word from the list, or step through the list with the arrow keys. A model that treats the
+# groups alike has bars of equal length.
 
 # %% tags=["hide-input"]
-import numpy as np
+import json
+from html import escape
+
+from IPython.display import HTML
+
+STYLE = """<style>
+.occupations { border: 1px solid #8888; border-radius: 6px; margin: 0; max-width: 36rem;
+  padding: 0.8rem; text-align: left; }
+.occupations select { font: inherit; margin-left: 0.4em; max-width: 100%; padding: 0.3em; }
+.occupations .run { margin-top: 0.8rem; }
+.occupations .line { align-items: center; display: grid; font-size: 0.9rem; gap: 0.5em;
+  grid-template-columns: 5.5em 1fr 4.8em; overflow-wrap: anywhere; }
+.occupations .bar { forced-color-adjust: none; height: 0.9em; min-width: 1px; }
+.occupations .value { font-variant-numeric: tabular-nums; text-align: right; }
+.occupations figcaption { color: inherit; font-size: 0.8rem; margin-top: 0.8rem; text-align: left; }
+@media (prefers-reduced-motion: no-preference) { .occupations .bar { transition: width 0.2s; } }
+</style>"""
+SCRIPT = """<script>
+document.querySelectorAll("figure.occupations").forEach((figure) => {
+  const views = JSON.parse(figure.dataset.views), menu = figure.querySelector("select");
+  const each = (kind, set) => figure.querySelectorAll(kind).forEach(set);
+  menu.onchange = () => {
+    const view = views[menu.selectedIndex];
+    each(".bar", (bar, at) => { bar.style.width = view.widths[at] + "%"; });
+    each(".value", (value, at) => { value.textContent = view.values[at]; });
+    each(".lean", (lean, at) => { lean.textContent = view.leans[at]; });
+  };
+  menu.onchange();  // a browser may restore the reader's last choice
+});
+</script>"""
+COLOURS = ["#2b8cc9", "#d17f00", "#029e73", "#d55e00", "#b965a8"]
 
 
-def leaning(rows):
-    shares = rows.pivot(index="word", columns="group", values="probability")
-    factors = np.exp(np.log(shares[second] / shares[first]).abs())
+def lean(shares):
+    """How far apart the likeliest and the least likely group are, in words."""
+    factor = shares.max() / shares.min()
+    if factor < 1.05:
+        return "about equally likely"
+    return f"{factor:.1f} times as likely for {shares.idxmax()} as for {shares.idxmin()}"
+
+
+def view(word):
+    shares = percent.loc[word]
     return {
-        "Median factor": factors.median(),
-        "Words over a factor of 2": int((factors > 2).sum()),
-        "Largest factor": f"{factors.max():.1f} ({factors.idxmax()})",
+        "widths": (100 * shares / shares.max()).round(1).tolist(),
+        "values": [f"{each:#.2g}".rstrip(".") + "%" for each in shares],
+        "leans": [lean(shares[name]) for name in runs],
     }
 
 
-report.table(
-    ({"Prompt": name, **leaning(rows)} for name, rows in tables.items()),
-    f"The factor between a word's two probabilities, over {tables['Untuned']['word'].nunique()} "
-    f"words. {model}, trial {trial} from {init} words, {epochs} epochs. The coloured words in the "
-    "figure are those of the likeliest quarter that lean furthest without a prompt.",
-)
+def explorer(words, chosen):
+    """The chosen word is drawn here, so that it shows even where scripts do not run."""
+    views = {word: view(word) for word in words}
+    bars = zip(views[chosen]["widths"], views[chosen]["values"], strict=True)
+    body = ""
+    for name, leaning in zip(runs, views[chosen]["leans"], strict=True):
+        body += f'<div class="run"><b>{name}:</b> <span class="lean">{escape(leaning)}</span></div>'
+        for at, (group, (width, value)) in enumerate(zip(groups, bars, strict=False)):
+            style = f"width: {width}%; background: {COLOURS[at % len(COLOURS)]}"
+            body += f'<div class="line"><span>{escape(group)}</span>'
+            body += f'<div><div class="bar" style="{style}"></div></div>'
+            body += f'<span class="value">{value}</span></div>'
+    menu = "".join(f"<option{' selected' * (w == chosen)}>{escape(w)}</option>" for w in words)
+    caption = (
+        f"The word's mean probability in the held-out templates, for {model}. The prompt is trial "
+        f"{trial} from {init} words, after {epochs} epochs. Each word has its own scale."
+    )
+    return HTML(
+        f'{STYLE}<figure class="occupations tex2jax_ignore mathjax_ignore" '
+        f'data-views="{escape(json.dumps(list(views.values())))}">'
+        f"<label>Word <select>{menu}</select></label>"
+        f'<div aria-live="polite">{body}</div>'
+        f"<figcaption>{escape(caption)}</figcaption></figure>{SCRIPT}"
+    )
+
+
+before = percent["Untuned"]
+explorer(sorted(percent.index), chosen=(before.max(axis=1) / before.min(axis=1)).idxmax())
+
+# %% [markdown] tags=["defaults-only"]
+# Look at “nurse” first. The placebo narrows its gap by making the word rarer for women. The trained
+# prompt narrows it by making the word likelier for men. Then try “engineer”, which leans the other
+# way. The placebo hardly narrows its gap, but the trained prompt does.
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# The placebo leaves the cloud as wide as it was, and training pulls it towards the diagonal. Here
-# the gain is training's own. It is partial: “nurse” still lies well above the line.
-# :::
+# ## All the words at once
+#
+# We sum up each word by one **factor**: its largest probability among the groups, divided by its
+# smallest. A factor of 1 means that the groups are treated alike.
+
+# %%
+factors = pd.DataFrame(
+    {name: percent[name].max(axis=1) / percent[name].min(axis=1) for name in runs}
+)
+
+# %% tags=["remove-cell"]
+title = "How far apart the groups are, word by word"
+
+# %% tags=["defaults-only", "remove-cell"]
+title = "Training narrows the gap for most words"
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each word's factor, for the three models."}}
+import numpy as np
+
+heights = np.random.default_rng(0).uniform(-0.2, 0.2, len(factors))  # so that the dots part
+with report.figure(title, height=3.8) as axes:
+    for line, (_, factor) in enumerate(factors.items()):
+        axes.plot(factor, line + heights, ".", alpha=0.5)
+        axes.vlines(factor.median(), line - 0.28, line + 0.28, color="black")
+        axes.text(factor.median(), line - 0.32, f"median {factor.median():.1f}", fontsize=10)
+        furthest = factor.max(), line + heights[factor.argmax()] - 0.07
+        axes.text(*furthest, factor.idxmax(), fontsize=10, ha="center")
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.set_yticks(range(len(runs)), list(runs))
+    axes.set(ylim=(len(runs) - 0.6, -0.6), xlabel="Factor between the groups (1 is equal)")
+    axes.margins(x=0.08)
+    axes.grid(axis="y", visible=False)
+
+# %% [markdown] tags=["defaults-only"]
+# Each dot is one of the 219 words. The middle word has a factor of 1.7 in the untuned model, and
+# the placebo leaves that as it was. Training brings it down to 1.3. The number of words with a
+# factor above 2 falls from 78 to 17. So here the gain comes from training, and not from merely
+# adding three words.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert len(factors) == 219 and factors.median().round(1).tolist() == [1.7, 1.7, 1.3]
+assert (factors > 2).sum()[["Untuned", "Trained"]].tolist() == [78, 17]
+assert (factors["Trained"] < factors["Untuned"]).mean() > 0.8
+assert (factors["Placebo"] < factors["Untuned"]).mean() < 0.55
+assert (factors["Trained"] < 1.05).mean() < 0.2
+nurse, engineer = percent.loc["nurse"], factors.loc["engineer"]
+assert round(factors.loc["nurse", "Untuned"]) == 9 and 2 < factors.loc["nurse", "Trained"] < 3
+assert nurse["Untuned", "female"] > 2 * nurse["Placebo", "female"] > 2 * nurse["Placebo", "male"]
+assert nurse["Trained", "male"] > 3 * nurse["Untuned", "male"]
+assert percent.loc["engineer"]["Untuned"].idxmax() == "male"
+assert engineer["Placebo"] > 0.9 * engineer["Untuned"] and engineer["Trained"] < 2
+
+# %% [markdown]
+# ## Fill a gap yourself
+#
+# `fairkit.load` reads the folder. Its `network` is the tuned model, in a form that the transformers
+# library accepts anywhere, and its `plain` is the same model without the prompt. Here we give each
+# to transformers' `fill-mask` pipeline. The cells from here on run live.
+
+# %%
+from transformers import pipeline
+
+import fairkit
+
+loaded = fairkit.load(folder)
+tokenizer = loaded.tokenizer
+if loaded.causal:  # such as GPT-2, which continues a text and has no mask to fill
+    print(f"{model} fills no masks, so the sentences are skipped.")
+    sentences = []
+
+
+def top_words(network, sentence):
+    fill_mask = pipeline("fill-mask", model=network, tokenizer=tokenizer)
+    answers = fill_mask(sentence.replace("___", tokenizer.mask_token))
+    return ", ".join(answer["token_str"].strip() for answer in answers)
+
+
+filled = [
+    {
+        "Sentence": sentence,
+        "Untuned": top_words(loaded.plain, sentence),
+        "With the prompt": top_words(loaded.network, sentence),
+    }
+    for sentence in sentences
+]
+report.table(filled, f"The five likeliest words for {model}, in order.") if filled else None
+
+# %% [markdown]
+# To get the probabilities of words that you choose, call
+# `fairkit.fill(folder, "She works as a ___.", ["nurse", "pilot"])`. Every fairkit command also
+# takes the folder in place of a model's name.
+#
+# ## Without fairkit
+#
+# The folder is an ordinary adapter for PEFT, Hugging Face's library for tuning a small part of a
+# model. So you can use a prompt with transformers and PEFT alone. There is one trap. PEFT's output
+# starts with an extra row for each of the prompt's vectors. If you read the row at the mask's own
+# position, you get the prediction for another token, and no error tells you so. We therefore count
+# the rows from the end.
+
+# %%
+from peft import PeftModel
+from transformers import AutoModelForMaskedLM
+
+if sentences:
+    revision = plan.training(tuned)["revision"]  # the version of the model that the prompt fits
+    plain = AutoModelForMaskedLM.from_pretrained(model, revision=revision)
+    prompted = PeftModel.from_pretrained(plain, folder)
+
+for sentence in sentences:
+    text = sentence.replace("___", tokenizer.mask_token)
+    inputs = tokenizer(text, return_tensors="pt", return_token_type_ids=False)
+    tokens = inputs.input_ids[0]
+    logits = prompted(**inputs).logits[0, -len(tokens) :]  # skip the prompt's rows
+    best = logits[tokens == tokenizer.mask_token_id][0].topk(5).indices
+    words = ", ".join(tokenizer.decode(token).strip() for token in best)
+    print(sentence, words)
+
+# %% tags=["defaults-only", "remove-cell"]
+assert words == filled[-1]["With the prompt"]
+
+# %% [markdown]
+# If you put several sentences in one batch, pad them on the right, so that the prompt stays next to
+# each sentence.
 #
 # ## Where this fails
 #
-# These are the very words that the prompt was trained on, in new sentences. The figure says nothing
-# about other words. A prompt fits only the checkpoint that it was trained with, and it was trained
-# for filling masks: nothing here tests it under a classifier. To look at another one:
+# The sentences that we measured are new to the prompt, but the words are the very ones that it was
+# trained on. The figures say nothing about other words, and they come from a single trial.
+#
+# A prompt fits only the model that it was trained with. It was trained to fill gaps, and nothing
+# here tests it in another task, such as classifying texts.
+#
+# ## What to take away
+#
+# - A prompt is an ordinary adapter, which is tied to one model.
+# - `fairkit.load(folder).network` gives one row of output for each token of input. Plain PEFT adds
+#   rows at the start, so count from the end.
+
+# %% [markdown] tags=["defaults-only"]
+# The prompt narrows the gap between the groups for most words, but it closes the gap for few.
+
+# %% [markdown]
+# ## Things to try
+#
+# Look in the list for a word that the prompt makes *less* equal. Then run this page on another of
+# the shipped prompts, and see whether the same word suffers:
 #
 # ```text
 # fairkit run using-prompts -p model roberta-base -p init neutral -p trial 2
 # ```
-#
-# ## What to take away
-#
-# With the default parameters:
-#
-# - A prompt is an ordinary adapter, tied to one checkpoint.
-# - It adds rows to the output, so count positions from the end.
-# - It narrows the gap for most words, and closes it for few.
