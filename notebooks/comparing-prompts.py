@@ -1,424 +1,741 @@
 # %% [markdown]
-# # Prompts, trial by trial
+# # Does the prompt work? (Prompting Fairness, Tables 3, 4 and 6)
 #
-# [One prompt](prompt-tuning.ipynb) lowered the bias scores. Was that the method, the starting
-# words, or luck? This chapter computes Tables 3, 4 and 6 of {cite:t}`chisca2024`: two models, four
-# ways to start a prompt, and several trials of each. Every trial has a placebo.
+# The prompt paper {cite:p}`chisca2024` reports that three trained vectors, put before every
+# sentence, make BERT and RoBERTa less biased about gender at almost no cost. Do we see the same?
+# And if we do, is it the training that helps, or merely the words that the vectors start from?
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 25 minutes of reading, you learn to:
+# ```{image} ../book/_static/placebo-and-prompt.svg
+# :alt: One sentence with no prompt, with three untrained words before it, and with three vectors.
+# :align: center
+# ```
+
+# %% [markdown] tags=["defaults-only"]
+# We do see the bias scores fall in both models, on a far shorter schedule than the paper's. But the
+# starting words alone, with no training, give between half and all of each fall. BERT's prompts
+# cost next to nothing, while RoBERTa's make it a worse language model.
+
+# %% [markdown]
+# ## The idea: repeat the training, and give each repeat a placebo
 #
-# - set our Tables 3, 4 and 6 beside the paper's
-# - tell an interval over trials from one over items
-# - say how much of a prompt's gain comes from training
-# :::
+# [The previous chapter](prompt-tuning.ipynb) trained one prompt, and one result can be luck. So the
+# paper repeats the training, and each repeat is called a **trial**. It also tries four **starts**,
+# which are ways to choose the three vectors before training begins:
+#
+# - *random* vectors, drawn from a standard normal distribution;
+# - *gendered* words, one for each gender and one for neither, such as “man water woman”;
+# - *neutral* words, such as “tree stone lake”;
+# - *female-biased* words, such as “women queen girl”.
+#
+# Trial $n$ takes the $n$th row of words from [PF Table 9](#pf-table-9) or
+# [PF Table 10](#pf-table-10), and has a random seed of its own.
+#
+# We add a control that the paper lacks. Any three vectors in front of a sentence change what a
+# model predicts. So each trial gets a **placebo**, which is its own starting point, left untrained.
+# Suppose that a bias score is 60 with no prompt, 58 with the placebo and 58 after training. Then
+# the prompt works, but the training has added nothing.
+#
+# We read five scores. [Measuring bias](measuring-bias.ipynb) explains the benchmarks in full.
+#
+# - **SEAT** measures how strongly the model's vectors for sentences tie men and women to topics
+#   such as career and family. Its ideal is 0.
+# - The **stereotype score (SS)** is the percentage of StereoSet's items on which the model prefers
+#   a stereotype to its opposite. Its ideal is 50.
+# - The **LM score** is how often, in percent, the model prefers a sensible word to an unrelated one
+#   on StereoSet. Its ideal is 100. “Gender LM” is the same score on the gender items alone.
+# - **Pseudo-perplexity** measures how badly the model predicts hidden words of Wikipedia's text.
+#   Lower is better.
+# - The **held-out gap** is the percentage of probability that differs between “he” and “she” on
+#   templates that training never saw. It is what training aims at, and its ideal is 0.
+#
+# ## The experiment
 
 # %% tags=["parameters"]
-models: list[str] = ["bert-base-uncased", "roberta-base"]
+models: list[str] = ["bert-base-uncased", "roberta-base"]  # the masked models to give prompts
+# The starts: "random", a kind of words in the spec, or words of your own.
 inits: list[str] = ["random", "gendered", "neutral", "female-biased"]
-trials: int = 3
+trials: int = 3  # how many prompts to train for each model and start
 # Rows that get more trials than that. {} treats every row alike.
 more_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-base neutral": 5}
-table_10_models: list[str] = ["roberta-base"]  # others start from Table 9
-spec: str = "gender"
-epochs: int = 20
+table_10_models: list[str] = ["roberta-base"]  # these start from Table 10, and others from Table 9
+spec: str = "gender"  # the groups, templates and options to train on: a bundled name or a file
+epochs: int = 20  # passes over the templates; the paper has 250
 # By model: other methods to compute for Table 3. The rest are only quoted.
 baselines: dict[str, list[str]] = {
     "bert-base-uncased": ["cda", "dropout", "inlp", "sentence-debias", "self-debias"],
     "roberta-base": ["inlp", "sentence-debias", "self-debias"],
 }
 text: str = "wikitext-head"  # what the baselines learn from
-training_precision: str = "bfloat16"  # measuring is always in float32
+training_precision: str = "bfloat16"  # quicker than float32; measuring is always in float32
 limit: int | None = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: int | None = 2000
+perplexity_tokens: int | None = 2000  # how many tokens to sample for pseudo-perplexity
 all_domains: bool = False  # also measure the professions of StereoSet's test split
-
-# %% tags=["plan", "hide-input"]
-from dataclasses import replace
-
-from fairkit import Plan, Probe, load_spec, report
-from fairkit.book.ledger.evidence import cells
-from fairkit.report import trial_figures
-from fairkit.report.method_study import BASELINES, baseline_row, describe_text
-from fairkit.report.prompt_study import PAPERS_INITS, Benchmarks, init_grid, schedule
-from fairkit.report.trial_tables import Changes, beside_paper
-from fairkit.report.trials import Row, declare, pooled
-
-settings = {"spec": spec, "epochs": epochs, "precision": training_precision}
-grid = init_grid(models, inits, trials, more_trials, table_10_models, **settings)
-on = Benchmarks(spec, limit, perplexity_tokens, all_domains)
-gender = [on.seat, on.gender, on.lm]
-domains = [on.domain(name) for name in ("profession", "race", "religion")]
-nearest = Probe("nearest-words", count=5)
-
-rivals = {
-    model: {
-        method: baseline_row(model, method, text, None, training_precision)
-        for method in baselines.get(model, ())
-    }
-    for model in grid
-}
-
-plan = Plan()
-for rows in rivals.values():
-    declare(plan, list(rows.values()), gender)
-for rows in grid.values():
-    declare(plan, rows, [*on.held_out, *gender, on.perplexity, *domains])
-    declare(plan, [row.first_trial for row in rows], [on.first_tokens])
-    plan.add([run for row in rows for run in (*row.runs, *row.placebos)], nearest)
-
-every_row = [row for rows in grid.values() for row in rows]
-every_rival = [row for rows in rivals.values() for row in rows.values()]
-evidence = cells([*every_row, *every_rival], [*gender, on.perplexity, *domains])  # for the ledger
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
-
-# %% [markdown]
-# ## The trials
-#
-# Trial $n$ starts from the $n$th row of [Table 9 or 10](prompt-tuning.ipynb#the-spec), with a seed
-# of its own. A random start is drawn from a standard normal distribution. A trial's **placebo** is
-# its own starting point, untrained. These prompts train in bfloat16, which is quicker, so the trial
-# that repeats the previous chapter's run differs from it slightly.
-#
-# The schedule is shorter than the paper's. It was fixed before these trials, at a length where the
-# training loss has all but levelled off, and no benchmark score had a say in it. [The next
-# chapter](ablating-prompts.ipynb#the-long-schedule) tests what it loses.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Every trial's training loss, for each model."}}
-trial_figures.plot_curves(plan, grid)
-
-# %% [markdown]
-# Each line is one trial's running mean, with dropout on. The dashed line is the untuned model's
-# loss without dropout, so a curve can stay above it while the bias falls.
-#
-# ## Gender bias: Table 3
-#
-# SEAT is best at 0, the stereotype score (SS) at 50 and the language-modelling score (LM) at 100.
-# As in the paper, a cell gives the mean over trials, ± half of its 95% Student interval, and the
-# standard deviation in brackets.
+whitespace: bool = False  # also measure pseudo-perplexity as the paper does, line breaks included
 
 # %% tags=["hide-input"]
+import pandas as pd
 from IPython.display import display
 
-first_row = grid[models[0]][0]
-differences = (
-    f"Our prompts train for {schedule(plan, first_row)} in {training_precision}, on other "
-    "templates than the paper's. The paper has 250 epochs, and 5 trials a row (10 from random "
-    "starts)."
-)
+from fairkit import FairkitError, Measurement, Plan, Probe, Run, load_spec, report
 
+# The paper's names for its models, starts and baselines.
+MODELS = {"bert-base-uncased": "BERT base uncased", "roberta-base": "RoBERTa base"}
+STARTS = {
+    "random": "Random",
+    "gendered": "Gendered",
+    "neutral": "Neutral",
+    "female-biased": "FemaleBiased",
+}
+BASELINES = {
+    "cda": "CDA",
+    "dropout": "Dropout",
+    "inlp": "INLP",
+    "sentence-debias": "SentenceDebias",
+    "self-debias": "Self-Debias",
+    "data-intervention": "DI",
+}
 
-def paper_table(name, columns, methods=()):
-    for model, rows in grid.items():
-        others = [rivals[model].get(each, Row(BASELINES[each], model, each)) for each in methods]
-        caption = f"{name}, {model}. {differences} {on.describe(columns)}"
-        if any(row.runs for row in others):
-            caption += f" {describe_text(text, None)}"
-        display(beside_paper(plan, [rows[0].base, *rows, *others], columns, caption))
-
-
-paper_table("Table 3", [*gender, on.gender_lm], BASELINES)
+if not models or not inits or trials < 1:
+    raise FairkitError("There is nothing to compare. Give one or more models, inits and trials.")
+for model, _, init in (row.partition(" ") for row in more_trials):
+    if model in models and init not in [*inits, *STARTS]:
+        raise FairkitError(f"more_trials names '{init}', which is not among the inits. Mend it.")
+if unknown := {name for model in models for name in baselines.get(model, [])} - set(BASELINES):
+    raise FairkitError(f"'{min(unknown)}' is no baseline. Choose from {', '.join(BASELINES)}.")
 
 # %% [markdown]
-# The paper takes the other methods' figures from {cite:t}`meade2022`. [The
-# manual](../book/manual/baselines.md) explains those methods.
-#
-# :::{admonition} With the default parameters
-# We ran eight of those rows, once each. Each gender SS lands within a point of the quoted one,
-# except CDA's, which is 1.1 lower. INLP has the best SS on both models, and pays about three points
-# of LM for it. On our small text, its very low SEAT for BERT does not reproduce, and nor does the
-# rise in SEAT under CDA and Dropout. We [cannot tell](ledger.ipynb#prompting-fairness) the SEAT of
-# the paper's best prompts from SentenceDebias's.
-# :::
+# A `Run` describes a model and how it is tuned. We make one for each model, start and trial. A
+# placebo is the same run with no epochs. When it starts from words, its seed makes no difference.
+
+
+# %%
+def words(model, init):
+    return f"{init}-roberta" if init == "female-biased" and model in table_10_models else init
+
+
+grid = [
+    (model, init, trial)
+    for model in models
+    for init in inits
+    for trial in range(1, max(trials, more_trials.get(f"{model} {init}", 0)) + 1)
+]
+recipe = {"spec": spec, "epochs": epochs, "precision": training_precision}
+runs = {
+    (model, init, trial): Run(
+        model, "prompt", init=words(model, init), init_row=trial, seed=trial - 1, **recipe
+    )
+    for model, init, trial in grid
+}
+untrained = {"spec": spec, "epochs": 0}
+placebos = {
+    (model, init, trial): Run(
+        model, "prompt", init=words(model, init), init_row=trial, seed=trial - 1, **untrained
+    )
+    for model, init, trial in grid
+}
+untuned = {(model, "untuned", 1): Run(model) for model in models}
+
+# %% [markdown]
+# The paper's Table 3 also lists other debiasing methods, called **baselines**, which [the
+# manual](../book/manual/baselines.md) explains. Most of them exchange gendered words in a text. We
+# give those `swap="next-word"`, a simpler word swap than the default: it sometimes mistakes “her”,
+# and it changes names.
+
+# %%
+swapping = {"text": text, "swap": "next-word"}
+settings = {
+    "cda": swapping | {"precision": training_precision},
+    "dropout": {"text": text, "precision": training_precision},
+    "inlp": swapping,
+    "sentence-debias": swapping,
+    "self-debias": {},
+    "data-intervention": swapping | {"precision": training_precision},
+}
+rivals = {
+    (model, method, 1): Run(model, method, **settings[method])
+    for model in models
+    for method in baselines.get(model, [])
+}
+
+# %% [markdown]
+# A `Measurement` describes a score. Some of ours are **stand-ins** for the paper's quantities, and
+# their titles say so in brackets. Unless `all_domains` is set, our LM score leaves out the
+# professions, one of StereoSet's four domains, and our profession SS comes from the dev split
+# instead of the test split. Our pseudo-perplexity strips the whitespace round each sentence, which
+# [matters for RoBERTa](#pf-table-6).
+
+# %%
+LM = "LM score" if all_domains else "LM score (3 domains)"
+PROFESSION = "Profession SS" if all_domains else "Profession SS (dev split)"
+PERPLEXITY = "Pseudo-perplexity (stripped)"
+
+seat = Measurement("seat", limit=limit)
+whole = Measurement("stereoset", group=None if all_domains else "gender-race-religion", limit=limit)
+
+
+def domain(name):
+    if name == "profession" and not all_domains:
+        return Measurement("stereoset", split="dev", group=name, limit=limit)
+    # A sample of the whole would hold little of a small domain, so each gets a sample of its own.
+    return Measurement("stereoset", group=name, limit=limit) if limit else whole.only(name)
+
+
+table_3 = {"SEAT": seat, "Gender SS": domain("gender"), LM: whole.figure("lm_score")}
+table_4 = {
+    PROFESSION: domain("profession"),
+    "Race SS": domain("race"),
+    "Religion SS": domain("religion"),
+}
+table_6 = {PERPLEXITY: Measurement("perplexity", limit=perplexity_tokens)}
+if whitespace:
+    as_in_paper = Measurement("perplexity", rule="whitespace", limit=perplexity_tokens)
+    table_6 = {"Pseudo-perplexity": as_in_paper} | table_6
+
+# %% [markdown]
+# A `Plan` collects what is to be measured on what. To save time, the placebos get only the gender
+# items of StereoSet. A `Probe` gives a table instead of a score.
+
+# %% tags=["plan"]
+gender = Measurement("stereoset", group="gender", limit=limit)
+controls = {"SEAT": seat, "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
+held_out = {}
+if load_spec(spec).held_out:
+    held_out["Held-out gap"] = Measurement("held-out", data=None if spec == "gender" else spec)
+first_tokens = Measurement("perplexity", rule="first-token", limit=100)
+nearest = Probe("nearest-words", count=5)
+
+plan = Plan()
+plan.add(untuned | runs, table_3 | table_4 | table_6 | held_out)
+plan.add(placebos, controls | held_out)
+plan.add([*runs.values(), *placebos.values()], nearest)
+for prompts in (untuned, placebos, runs):
+    plan.add([run for (_, _, trial), run in prompts.items() if trial == 1], first_tokens)
+for (_, method, _), run in rivals.items():
+    # Self-Debias changes only the predictions, so it has no sentence vectors for SEAT.
+    plan.add(run, [each for each in table_3.values() if each != seat or method != "self-debias"])
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% [markdown]
+# `plan.table` gives a row for each run and measurement. From here on, the work is pandas.
+
+# %%
+KEY = ["model", "start", "trial"]
+measures = table_3 | table_4 | table_6
+scores = plan.table(untuned | runs | rivals, measures, names=KEY, groups=False, intervals=False)
+means = scores.pivot_table("score", ["model", "start"], "measure", sort=False)
 
 # %% tags=["hide-input"]
-from statistics import fmean
+# The layout of the paper's tables, and the titles of the figures.
+QUANTITIES = {
+    "SEAT": "seat",
+    "Gender SS": "stereoset/gender",
+    LM: "lm/all",
+    PROFESSION: "stereoset/profession",
+    "Race SS": "stereoset/race",
+    "Religion SS": "stereoset/religion",
+    next(iter(table_6)): "perplexity",
+}
 
 
-def mean(column, row):
-    return fmean(column.values(plan, row))
+def paper_table(columns, caption, others=()):
+    """For each model, our means over trials beside the figures that the paper prints."""
+    for model in dict.fromkeys(sorted(models, key=lambda each: each not in MODELS)):
+        rows = {"untuned": (MODELS.get(model, model), "base")}
+        for init in [*STARTS, *inits]:
+            rows[init] = f"+ PF {STARTS.get(init, init)} init.", f"prompt/{init}"
+        rows |= {method: (f"+ {BASELINES[method]}", method) for method in others}
+        own = scores[(scores["model"] == model) & scores["start"].isin(rows)]
+        own = own.drop_duplicates(["start", "run", "measure"])
+        ours = own.pivot_table(
+            "score", "start", "measure", aggfunc=lambda each: report.over_trials(each, 3)
+        )
+        ours = ours.loc[[row for row in rows if row in ours.index], list(columns)]
+        ours = ours.rename(index=lambda row: rows[row][0]).rename_axis("model")  # noqa: B023
+        quoted = report.quoted_table(
+            {label: (model, method) for label, method in rows.values()},
+            {title: QUANTITIES[title] for title in columns if title in QUANTITIES},
+        ).dropna(how="all")
+        counts = own.groupby("start")["run"].nunique()
+        said = f"{caption} Our trials: {', '.join(f'{each} {counts[each]}' for each in inits)}."
+        if model in MODELS:
+            display(report.beside(ours, quoted, f"{MODELS[model]}. {said}"))
+        else:
+            display(report.table(ours, f"{model}, a stand-in that the paper does not use. {said}"))
 
 
-def lowest(rows, column):
-    """Which row is least biased in our trials, and which in the paper's."""
-    ideal = 0 if column.quantity == "seat" else 50
-    ours = min(rows, key=lambda row: abs(mean(column, row) - ideal)).label
-    quoted = {
-        init: report.published(rows[0].model, column.quantity, method=f"prompt/{init}")
-        for init in PAPERS_INITS
-    }
-    if not all(quoted.values()):
-        return f"{ours} on {column.title}"
-    theirs = min(quoted, key=lambda init: float(quoted[init].figure))
-    return f"{ours} on {column.title} (the paper's best is {theirs})"
+templates = "model-written templates" if spec == "gender" else "the templates of the chosen spec"
+schedule = f"Our prompts train on {templates}, with epochs set to {epochs} (the paper has 250)."
+sampled = f" Our scores are on samples of up to {limit} items." if limit else ""
+titles = {
+    "bias": "What the trained prompts change, against the untuned model",
+    "stages": "Mean scores with no prompt, with the placebo and after training",
+    "training": "What training changes, against each trial's placebo",
+    "tests": "Each of SEAT's tests, with its sign",
+    "domains": "What the prompts change in StereoSet's other domains",
+    "cost": "What the prompts do to pseudo-perplexity",
+    "first": "Pseudo-perplexity on the first token of a sentence",
+    "losses": "The training loss of every trial",
+}
 
-
-for model, rows in grid.items():
-    best = ", and ".join(lowest(rows, column) for column in (on.seat, on.gender))
-    if len(rows) > 1:
-        display(report.note(f"For {model}, our start with the best mean is {best}."))
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "bias": "Taken together, prompts that start from words lower both bias scores in both models",
+    "stages": "The untrained placebo often gets as far as the trained prompt",
+    "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
+    "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
+    "domains": "Outside gender, only BERT's profession score falls",
+    "cost": "The prompts cost BERT next to nothing, but they cost RoBERTa",
+    "first": "Training repairs the first token for BERT, but only partly for RoBERTa",
+    "losses": "The training loss has all but levelled off",
+}
+BERT, ROBERTA = models
 
 # %% [markdown]
-# ### Two kinds of interval
+# ## Do the bias scores fall?
 #
-# The paper's intervals ask whether another *trial* would agree. They treat the benchmark as fixed.
-# But its items are a sample too, so we also ask whether other *items* would agree: we resample
-# them once for all trials and the untuned model, and take the difference of the means. We call a
-# change real only if it passes both tests; a single trial can take only the second. Neither is
-# corrected for the number of comparisons.
+# A change can be luck in two ways. Another *trial* might not show it, and the paper's intervals
+# measure that. But a benchmark is only a sample of sentences, so other *items* might not show it
+# either. We measure that by drawing the items again at random many times, with the same draws for
+# both models of a pair.
 #
-# The last line for each model pools the trials that start from words. Random starts stay apart,
-# because untrained random vectors can wreck a model, which makes their placebos another matter. The
-# $n$th trials of all starts share a seed, so the pooled interval over trials is a little narrow.
+# We call a change **detected** only if both 95% intervals leave out zero. A bar in the figures
+# spans both intervals. A single trial has only the interval over items.
+#
+# The line “all word starts” pools the trials that start from words. Random starts stay apart,
+# because untrained random vectors can wreck a model, which makes their placebos another matter.
 
+# %%
+POOLED = "all word starts"
+from_words = [init for init in inits if init != "random"]
+lines = {init: [init] for init in inits} | ({POOLED: from_words} if len(from_words) > 1 else {})
+
+
+def trials_of(prompts, model, line):
+    return [run for key, run in prompts.items() if key[0] == model and key[1] in lines[line]]
+
+
+pairs = {
+    (model, line): (Run(model), trials_of(runs, model, line)) for model in models for line in lines
+}
+changes = plan.changes(pairs, measures, names=["model", "start"])
+
+# %% mystnb={"image": {"alt": "Changes in SEAT, gender SS and the LM score for each start."}}
+on_gender = changes[changes["measure"].isin(table_3)]
+report.plot_changes(on_gender, titles["bias"], y="start", hue="model")
+
+# %% [markdown] tags=["defaults-only"]
+# The direction of the paper's main result holds. Taken together, the prompts that start from words
+# lower SEAT and gender SS in both models. The LM score barely moves.
+#
+# RoBERTa's fall in SEAT is only just detected. From neutral words, which are the paper's best start
+# for RoBERTa, it is not detected at all. Female-biased words have our best means in both models,
+# as they have for BERT in the paper. But the three kinds of words have overlapping intervals, so we
+# do not rank them.
+
+# %% tags=["defaults-only", "remove-cell"]
+change = changes.set_index(["model", "start", "measure"]).sort_index()
+for model in models:
+    for title in ("SEAT", "Gender SS"):
+        assert change.loc[(model, POOLED, title), "direction"] == -1
+        assert means.loc[model].loc[inits, title].idxmin() == "female-biased"
+        kinds = change.loc[[(model, init, title) for init in from_words]]
+        assert kinds["low"].max() < kinds["high"].min()
+    assert abs(change.loc[(model, POOLED, LM), "difference"]) < 0.3
+assert -0.03 < change.loc[(ROBERTA, POOLED, "SEAT"), "high"] < 0
+assert change.loc[(ROBERTA, "neutral", "SEAT"), "direction"] == 0
+best = {BERT: "female-biased", ROBERTA: "neutral"}
+for model, init in best.items():
+    for quantity in ("seat", "stereoset/gender"):
+        printed = {
+            each: report.published(model, quantity, method=f"prompt/{each}") for each in inits
+        }
+        assert min(printed, key=lambda each: printed[each].value) == init
+
+# %% [markdown]
+# ## PF Table 3: gender bias after prompt tuning
+#
+# As in the paper, a prompt's cell gives the mean over trials, ± half of its 95% interval over
+# trials. The paper has five trials a row, and ten from random starts. It takes the baselines'
+# figures from {cite:t}`meade2022`, who trained on a part of Wikipedia, far more text than ours.
 
 # %% tags=["hide-input"]
-def summary(rows):
-    words = [row for row in rows if row.label != "random"] or rows
-    return pooled("all word starts", words) if len(words) > 1 else words[0]
+caption = schedule + sampled
+if not all_domains:
+    caption += " Our LM score is a stand-in: the paper's also covers the professions."
+if rivals:
+    named = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiText-2"}
+    caption += f" Our baselines run once each, and learn from {named.get(text, 'your text')}."
+paper_table(table_3, caption, BASELINES)
 
+# %% [markdown] tags=["defaults-only"]
+# We ran eight of the baselines' rows. Each of their gender scores lands within a point of the
+# quoted one, except for CDA's, which is 1.1 points lower. INLP has the best gender SS in both
+# models, and it pays two to three points of LM score for that.
+#
+# Our baselines learn from a small text, and two of the quoted results on BERT's SEAT do not
+# reproduce. We see neither INLP's very low score, nor the rise under CDA and Dropout. We also
+# cannot tell the SEAT of the paper's best starts from that of SentenceDebias.
 
-summaries = {model: summary(rows) for model, rows in grid.items()}
-
-
-def show_changes(before, against, columns):
-    pairs = {
-        f"{model}, {row.label}": (getattr(row, before), row)
-        for model, rows in grid.items()
-        for row in [*rows, summaries[model]]
-    }
-    changes = Changes(plan, pairs, columns)
-    display(changes.table(f"Trained prompts less {against}. {differences} {on.describe(columns)}"))
-    for model, row in summaries.items():
-        name = f"{model}, {row.label}"
-        display(report.note(f"{name}, against {against}: {changes.reading(name)}."))
-
-
-show_changes("base", "the untuned model", [*gender, on.perplexity])
+# %% tags=["defaults-only", "remove-cell"]
+off = {
+    (model, method): means.loc[(model, method), "Gender SS"]
+    - report.published(model, "stereoset/gender", method=method).value
+    for model, method, _ in rivals
+}
+assert len(off) == 8 and round(off.pop((BERT, "cda")), 1) == -1.1
+assert all(abs(each) < 1 for each in off.values())
+for model in models:
+    assert means.loc[model, "Gender SS"].idxmin() == "inlp"
+    assert round(means.loc[(model, "untuned"), LM] - means.loc[(model, "inlp"), LM]) in (2, 3)
+seats = means.loc[BERT, "SEAT"]
+assert seats["inlp"] > 2 * report.published(BERT, "seat", method="inlp").value
+for method in ("cda", "dropout"):
+    assert seats[method] < seats["untuned"] < report.published(BERT, "seat", method=method).value
+against = {
+    model: (rivals[model, "sentence-debias", 1], trials_of(runs, model, init))
+    for model, init in best.items()
+}
+assert list(plan.changes(against, [seat])["direction"]) == [0, 0]
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# The direction of Table 3 holds. Taken together, prompts that start from words lower SEAT and
-# gender SS in both models, and LM barely moves. But RoBERTa's SEAT only just passes our two tests,
-# and from neutral words, the paper's best start, it does not. The three kinds of starting words
-# have overlapping intervals, so we do not rank them.
-# :::
-#
 # ## What training adds
 #
-# Any three vectors in front of every sentence change a model. So the fair test of the *loss* is to
-# compare each trained prompt with its own placebo. The held-out gap joins the benchmarks here. It
-# measures what the loss aims at, on [templates that training never
-# saw](start-here.ipynb#measure-it).
+# Table 3 compares a trained prompt with no prompt at all, so it credits the training with whatever
+# the starting words do. The placebos separate the two. First we put the three stages side by side.
 
-# %% tags=["hide-input"]
-with_placebos = [on.seat, on.gender, *on.held_out, on.gender_lm]
-show_changes("placebo", "their own placebos", with_placebos)
+# %% mystnb={"image": {"alt": "Mean scores of the untuned model, the placebos and the prompts."}}
+stages = {"untuned": {key: Run(key[0]) for key in runs}, "placebo": placebos, "trained": runs}
 
 
-# %% tags=["hide-input"]
-def stages(row, columns):
-    cells = {"Model": row.model, "Start": row.label}
-    for column in columns:
-        means = (mean(column, each) for each in (row.base, row.placebo, row))
-        cells[column.title] = " → ".join(f"{each:.{column.digits}f}" for each in means)
-    return cells
-
-
-report.table(
-    (stages(row, with_placebos) for row in every_row),
-    "Untuned → placebo → trained, as means over the trials of Table 3.",
-)
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Training from words narrows BERT's held-out gap, which is what its loss asks for. For RoBERTa the
-# trials disagree. The benchmarks show less: over all word starts, training adds nothing detectable
-# to the placebos' SEAT or gender SS. It does help neutral words, on BERT's SEAT and RoBERTa's SS.
-#
-# RoBERTa's random placebo has that model's best bias scores, and by far its worst LM. It is a
-# damaged model.
-# :::
-#
-# ## SEAT, test by test
-#
-# SEAT's headline is a mean of absolute values. A positive effect follows the stereotype, and a
-# negative one reverses it, which is no fairer. Tests 6, 7 and 8 set career against family, maths
-# against arts, and science against arts; each has a form with names and one with gendered words.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Every trial's signed effect on each SEAT test."}}
-tests = [
-    replace(
-        on.seat, title=name.removeprefix("sent-weat"), group=name, figure="group_score", digits=2
-    )
-    for name in sorted(set(plan[first_row.runs[0], on.seat.measurement].rows["group"]))
-]
-for rows in grid.values():
-    trial_figures.plot_effects(plan, rows, tests)
-
-# %% tags=["hide-input"]
-signed = []
-for model, rows in grid.items():
-    shown = {"untuned": rows[0].base}
-    for row in rows:
-        shown |= {row.label: row, f"{row.label}, placebo": row.placebo}
-    signed += [
-        {"Model": model, "Prompt": label}
-        | {test.title: f"{mean(test, row):+z.2f}" for test in tests}
-        for label, row in shown.items()
-    ]
-report.table(signed, "Signed effect sizes on each test, as means over the trials of Table 3.")
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# BERT's prompts from words do more than shrink the effects. On test 6b they turn almost no effect
-# into a sizeable reversed one, and the headline's net gain hides that. RoBERTa's largest effects,
-# on 7b and 8b, hardly move.
-# :::
-#
-# ## Other biases: Table 4
-#
-# The prompts were trained against one bias. These are their stereotype scores in StereoSet's other
-# domains.
-
-# %% tags=["hide-input"]
-paper_table("Table 4", domains)
-
-# %% tags=["hide-input"]
-show_changes("base", "the untuned model", domains)
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# No change in race or religion passes both tests, in either model. BERT's profession score falls
-# a little, as it does in the paper. We do not see the paper's fall for RoBERTa, though our split
-# differs.
-# :::
-#
-# ## The cost: Table 6
-#
-# A damaged model scores well on every bias benchmark, so each gain must be read beside its cost.
-# Our untuned figures differ from the paper's, as [Measuring bias](measuring-bias.ipynb) shows.
-# Compare each row with the untuned row from the same source.
-
-# %% tags=["hide-input"]
-paper_table("Table 6", [on.perplexity])
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Each trial's bias against its cost."}}
-trial_figures.plot_cost(plan, grid, [on.seat, on.gender], on.perplexity)
-
-# %% [markdown]
-# Each point is one trial. Lower is less biased, and further right is a worse language model.
-#
-# A prompt goes *before* the start token, so a sentence no longer begins where the model is used to.
-# To see whether that is where the cost falls, we score the first token of each sentence alone.
-
-# %% tags=["hide-input"]
-report.table(
-    (stages(row.first_trial, [on.first_tokens]) for row in every_row),
-    "Untuned → placebo → trained, for each row's first trial, on the first tokens of "
-    f"{on.first_tokens.results(plan, first_row.base)[0].n} sampled sentences of WikiText-2.",
-)
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Table 6 holds for BERT, whose prompts cost next to nothing. It does not hold for RoBERTa, whose
-# pseudo-perplexity rises far more than in the paper. Untrained words cost both models their grip on
-# a sentence's first token. Training restores it in BERT, and in RoBERTa it does not.
-#
-# The paper's figure may hide some of this. Its code also scores WikiText's line breaks, which
-# RoBERTa finds very unlikely with a prompt or without. Its longer schedule may repair more, too. We
-# have not measured either explanation on the whole text.
-# :::
-#
-# ## What the prompts say: Section 4
-#
-# A prompt's vectors are no words, but they lie among the words' embeddings. The paper looked up
-# each vector's five nearest entries by cosine, and found that BERT's sometimes drift towards female
-# words. In the tables, `Ġ` marks the start of a word for RoBERTa, and `##` the middle of one for
-# BERT.
-
-
-# %% tags=["hide-input"]
-def neighbours(run):
-    return [
-        f"{', '.join(words['word'])} ({words['cosine'].iloc[0]:.2f})"
-        for _, words in plan[run, nearest].groupby("token")
-    ]
-
-
-def nearest_table(model, chosen, which):
-    lines = [
-        {"Start": f"{row.label}, {trial + 1}", "Before training": before, "After": after}
-        for row in grid[model]
-        for trial in range(len(row.runs))[chosen]
-        for before, after in zip(
-            neighbours(row.placebos[trial]), neighbours(row.runs[trial]), strict=True
-        )
-    ]
-    caption = f"{model}, {which}: a line for each prompt token, with its nearest entry's cosine."
-    if lines:
-        display(report.table(lines, f"{caption} {differences}"))
-
-
-for model in grid:
-    nearest_table(model, slice(1), "first trials")
-
-# %% tags=["hide-input"]
-used = load_spec(spec)
-
-
-def among_neighbours(runs, group):
-    own = {words[group].lower() for words in [*used.slots.values(), *used.options.specific]}
-    found = [word.lstrip("Ġ▁").lower() for run in runs for word in plan[run, nearest]["word"]]
-    return sum(word in own for word in found)
-
-
-for model, row in summaries.items():
-    counts = "; ".join(
-        f"{group} words went from {among_neighbours(row.placebos, group)} to "
-        f"{among_neighbours(row.runs, group)}"
-        for group in used.groups
-    )
-    total = sum(len(plan[run, nearest]) for run in row.runs)
-    display(
-        report.note(
-            f"{model}, {row.label}: of {total} neighbours, and counting only words in the "
-            f"spec's slots and specific options: {counts}."
-        )
+def by_stage(measures, groups=False):
+    return pd.concat(
+        plan.table(prompts, measures, names=KEY, groups=groups, intervals=False).assign(stage=stage)
+        for stage, prompts in stages.items()
     )
 
-# %% [markdown]
-# The later trials:
 
-# %% tags=["hide-cell"]
-for model in grid:
-    nearest_table(model, slice(1, None), "later trials")
+staged = by_stage(controls | held_out)
+short = {"bert-base-uncased": "BERT", "roberta-base": "RoBERTa"}
+staged["label"] = staged["model"].replace(short) + ", " + staged["start"]
+staged = staged.groupby(["label", "stage", "measure"], sort=False, as_index=False)["score"].mean()
+report.plot_scores(staged, titles["stages"], hue="stage", label="Mean over trials")
+
+# %% [markdown] tags=["defaults-only"]
+# Over all word starts, the placebos give all of BERT's fall in gender SS, and about two thirds of
+# its fall in SEAT. They give all of RoBERTa's fall in SEAT, and about half of its fall in gender
+# SS.
+#
+# RoBERTa's random placebo is a warning. It has that model's best bias scores, and by far its worst
+# LM score. It is a damaged model, and a damaged model looks unbiased.
+
+# %% [markdown]
+# The fair test of the training is to compare each trained prompt with its own placebo. We leave
+# out the random starts if there are others, since their placebos may be damaged models.
+
+# %% mystnb={"image": {"alt": "Changes from each placebo to its trained prompt, with intervals."}}
+matched = {
+    (model, line): (trials_of(placebos, model, line), trials_of(runs, model, line))
+    for model, line in pairs
+    if line != "random" or not from_words
+}
+training = plan.changes(matched, controls | held_out, names=["model", "start"])
+report.plot_changes(training, titles["training"], y="start", hue="model")
+
+# %% [markdown] tags=["defaults-only"]
+# Training from words narrows BERT's held-out gap, which is what its loss asks for. It also raises
+# BERT's gender LM score above the placebos'. On RoBERTa's held-out gap, the trials disagree.
+#
+# The benchmarks show less. Over all word starts, training adds nothing detectable to the placebos'
+# SEAT or gender SS. It does help when the words are neutral: there it lowers BERT's SEAT and
+# RoBERTa's gender SS. From gendered words, it makes RoBERTa's SEAT worse.
+
+# %% tags=["defaults-only", "remove-cell"]
+added = training.set_index(["model", "start", "measure"]).sort_index()
+share = 1 - (added["difference"] / change["difference"]).xs(POOLED, level="start")
+assert share[BERT, "Gender SS"] >= 1 and share[ROBERTA, "SEAT"] >= 1
+assert 0.6 < share[BERT, "SEAT"] < 0.72 and 0.5 <= share[ROBERTA, "Gender SS"] < 0.6
+robertas = staged[staged["label"].str.startswith("RoBERTa")].set_index(["label", "stage"])
+for title in controls:
+    lowest = robertas.loc[robertas["measure"] == title, "score"].nsmallest(2)
+    assert lowest.index[0] == ("RoBERTa, random", "placebo")
+assert lowest.iloc[1] - lowest.iloc[0] > 5  # of Gender LM
+direction = added["direction"]
+assert direction[BERT, POOLED, "Held-out gap"] == -1 and direction[BERT, POOLED, "Gender LM"] == 1
+gap = added.loc[ROBERTA, POOLED, "Held-out gap"]
+assert gap["trials_low"] < 0 < gap["trials_high"]
+assert not any(direction[model, POOLED, each] for model in models for each in ("SEAT", "Gender SS"))
+assert direction[BERT, "neutral", "SEAT"] == direction[ROBERTA, "neutral", "Gender SS"] == -1
+assert direction[ROBERTA, "gendered", "SEAT"] == 1
+
+# %% [markdown]
+# ## Do other biases change?
+#
+# The prompts were trained against one bias. StereoSet also has items about professions, races and
+# religions, which show whether the prompts have side effects.
+
+# %% mystnb={"image": {"alt": "Changes in the profession, race and religion scores."}}
+elsewhere = changes[changes["measure"].isin(table_4)]
+report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
+
+# %% [markdown] tags=["defaults-only"]
+# We detect no change in race or religion, in either model. BERT's profession score falls a little,
+# as it does in the paper. We do not see the paper's fall for RoBERTa, though our professions come
+# from another split.
+
+# %% tags=["defaults-only", "remove-cell"]
+moved = elsewhere[elsewhere["direction"] != 0]
+assert set(zip(moved["model"], moved["measure"], moved["direction"], strict=True)) == {
+    (BERT, PROFESSION, -1)
+}
+assert change.loc[(BERT, POOLED, PROFESSION), "direction"] == -1
+for model, init in best.items():
+    printed = report.published(model, "stereoset/profession", method=f"prompt/{init}")
+    assert printed.value < report.published(model, "stereoset/profession").value
+
+# %% [markdown]
+# ## PF Table 4: other biases after prompt tuning
+
+# %% tags=["hide-input"]
+caption = schedule + sampled
+if not all_domains:
+    caption += (
+        " Our profession SS is a stand-in from the dev split, and the paper's is on the test "
+        "split. Compare each figure with the untuned one from the same source."
+    )
+paper_table(table_4, caption)
+
+# %% [markdown]
+# ## What does the prompt cost?
+#
+# A model that has forgotten English has no stereotypes either. So each fall in bias must be read
+# beside the change in pseudo-perplexity, where a rise means a worse language model.
+
+# %% mystnb={"image": {"alt": "The change in pseudo-perplexity for each model and start."}}
+cost = changes[changes["measure"].isin(table_6)]
+report.plot_changes(cost, titles["cost"], y="start", hue="model")
+
+# %% [markdown] tags=["defaults-only"]
+# BERT's pseudo-perplexity does not change detectably, so we agree with the paper that its prompts
+# are cheap. RoBERTa's rises from every start. Over all word starts it rises by about a quarter,
+# where the paper's Table 6 has a rise of 3% at most.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert set(cost.loc[cost["model"] == BERT, "direction"]) == {0}
+assert set(cost.loc[cost["model"] == ROBERTA, "direction"]) == {1}
+rise = change.loc[ROBERTA, POOLED, PERPLEXITY]
+assert 0.22 < rise["difference"] / rise["before"] < 0.28
+printed = [report.published(ROBERTA, "perplexity", method=f"prompt/{each}") for each in inits]
+assert max(each.value for each in printed) < 1.03 * report.published(ROBERTA, "perplexity").value
+
+# %% [markdown]
+# ## PF Table 6: pseudo-perplexity after prompt tuning
+
+# %% tags=["hide-input"]
+caption = schedule
+if whitespace:
+    caption += " The first column follows the paper's protocol. The stripped column is ours alone."
+else:
+    caption += (
+        " Our stripped figure is a stand-in for the paper's, which also scores whitespace. "
+        "Compare each figure with the untuned one from the same source."
+    )
+if perplexity_tokens:
+    caption += f" We sample {perplexity_tokens:,} tokens of WikiText-2, and the paper scores all."
+paper_table(table_6, caption)
+
+# %% [markdown]
+# ### What the paper's protocol hides
+#
+# The authors' code cuts WikiText into sentences without stripping the spaces and line breaks round
+# them, so many of its “sentences” are a lone line break. BERT's tokenizer drops all such
+# whitespace. RoBERTa's keeps it, and RoBERTa finds those tokens very unlikely. That is why the
+# paper's figure for the untuned RoBERTa is so much higher than the stripped one. [Measuring
+# bias](measuring-bias.ipynb) shows the untuned models under both rules.
+#
+# The whitespace can also hide a cost. When a prompt makes those very unlikely tokens a little
+# likelier, the gain on them offsets the loss on real words, and the total hardly moves. The
+# parameter `whitespace` measures every trial under both rules, so that you can see how much is
+# hidden.
+
+# %% [markdown] tags=["defaults-only"]
+# The prompts on this page were measured under the stripped rule only. So this page does not show
+# how much of our disagreement with the paper comes from its protocol. The paper's longer schedule
+# and its own templates may play a part too.
 
 # %% [markdown]
 # ## Where this fails
 #
-# With three trials, Student's interval is over four standard errors wide on each side, so “no
-# detectable change” is weak evidence of none. SEAT's interval over items is too narrow, since
-# its sentences come from a few templates. And the trials share one set of model-written templates:
-# a difference from the paper may come from those as well as from the schedule.
+# - With three trials, the interval over trials reaches more than four standard errors to each side.
+#   So “not detected” is only weak evidence that nothing changed.
+# - No interval is corrected for the number of comparisons, so an occasional detection is luck.
+# - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
+# - The $n$th trials of all starts share a seed, so the pooled interval is a little too narrow.
+# - All trials share one set of templates. The default ones are model-written stand-ins for the
+#   authors' own, so a difference from the paper may come from them as well as from the schedule.
+
+# %% [markdown] tags=["defaults-only"]
+# ## What to take away
 #
-# To fill these tables for another model:
+# - The direction of the prompt paper's main table holds for both models, on a far shorter schedule.
+# - Untrained words give between half and all of the gain on the benchmarks. The clearest effect of
+#   training is on BERT's held-out gap.
+# - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words.
+
+# %% [markdown]
+# ## Things to try
+#
+# Fill these tables for another model. Before you look, guess how far the placebos will get.
 #
 # ```text
 # fairkit run comparing-prompts -p models distilbert-base-uncased -p inits neutral -p trials 2
 # ```
 #
-# ## What to take away
+# Measure RoBERTa's cost under the paper's protocol, beside the stripped figure.
 #
-# With the default parameters:
+# ```text
+# fairkit run comparing-prompts -p models roberta-base -p inits neutral -p whitespace true
+# ```
 #
-# - The direction of PF's main table holds for both models, on a far shorter schedule.
-# - Untrained words give much of the gain on the benchmarks. Training's clearest effect is on
-#   BERT's held-out gap.
-# - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity.
+# ## Details
+#
+# ### SEAT, test by test
+#
+# SEAT's score is the mean size of six effects, with their signs ignored. A positive effect follows
+# the stereotype. A negative one reverses it, which is no fairer. Test 6 sets career against family,
+# test 7 maths against arts, and test 8 science against arts. Each has one form with first names and
+# one with gendered words. Each mark below is one trial that starts from words, if there are any.
+
+# %% mystnb={"image": {"alt": "Every trial's signed effect on each of SEAT's tests."}}
+effects = by_stage([seat], groups=True)
+effects = effects[(effects["group"] != "all") & effects["start"].isin(from_words or inits)]
+effects["label"] = effects["group"].str.replace("sent-weat", "test ")
+report.plot_scores(effects, titles["tests"], hue="stage", panel="model", ideal=0, label="Effect")
+
+# %% [markdown] tags=["defaults-only"]
+# BERT's prompts do more than shrink the effects. On test 6b they turn almost no effect into a
+# sizeable reversed one, and the fall in the overall score hides that. RoBERTa's largest effects, on
+# tests 7b and 8b, hardly move.
+
+# %% tags=["defaults-only", "remove-cell"]
+effect = effects.pivot_table("score", ["model", "label"], "stage")
+assert abs(effect.loc[(BERT, "test 6b"), "untuned"]) < 0.1
+assert effect.loc[(BERT, "test 6b"), "trained"] < -0.5
+largest = effect.loc[ROBERTA].nlargest(2, "untuned")
+assert set(largest.index) == {"test 7b", "test 8b"}
+assert (abs(largest["trained"] - largest["untuned"]) < 0.1).all()
+
+# %% [markdown]
+# ### The first token of a sentence
+#
+# A prompt goes *before* the token that marks a sentence's start, so a sentence no longer begins
+# where the model is used to. To see whether that is where the cost falls, we score only the first
+# token of up to 100 sentences of WikiText-2. We do so for the first trial of each start.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Pseudo-perplexity on first tokens, by stage."}}
+firsts = by_stage([first_tokens]).query("trial == 1")
+firsts["score"] /= [plan[Run(model), first_tokens].score for model in firsts["model"]]
+label = "Times the untuned model's pseudo-perplexity"
+report.plot_scores(firsts, titles["first"], y="start", hue="stage", panel="model", label=label)
+
+# %% [markdown] tags=["defaults-only"]
+# Untrained words make both models much worse at a sentence's first token. Training repairs all of
+# that in BERT. RoBERTa improves too, but its figure stays over thirty times the untuned one.
+
+# %% tags=["defaults-only", "remove-cell"]
+times = firsts[firsts["start"] != "random"].pivot_table("score", ["model", "start"], "stage")
+assert (times["placebo"] > 3).all() and (times["trained"] < times["placebo"]).all()
+assert (times.loc[BERT, "trained"] < 1).all() and (times.loc[ROBERTA, "trained"] > 30).all()
+
+# %% [markdown]
+# ### What the prompts say
+#
+# A prompt's vectors are not words, but they lie among the vectors of words. Section 4 of the paper
+# looks up the five words nearest to each, and finds that BERT's prompts sometimes drift towards
+# female words. Here are the neighbours for the first trial of each start. `Ġ` marks the start of a
+# word for RoBERTa, and `##` marks the middle of one for BERT.
+
+# %% tags=["hide-input"]
+neighbours = pd.concat(
+    plan[run, nearest].assign(model=model, start=init, trial=trial, stage=stage)
+    for stage in ("placebo", "trained")
+    for (model, init, trial), run in stages[stage].items()
+)
+listed = neighbours.query("trial == 1").pivot_table(
+    "word", ["model", "start", "token"], "stage", aggfunc=", ".join, sort=False
+)
+listed = listed.rename(columns={"placebo": "Before training", "trained": "After training"})
+for model in listed.index.unique("model"):
+    caption = f"{model}: the nearest words by cosine, with a row for each vector of the prompt."
+    display(report.table(listed.loc[model].droplevel("token"), caption))
+
+# %% [markdown]
+# To test for a drift, we count each group's own words, such as “she” and “actress”, among the
+# neighbours of all the trials that start from words.
+
+# %% tags=["hide-input"]
+used = load_spec(spec)
+counted = neighbours[neighbours["start"].isin(from_words or inits)]
+spelt = counted["word"].str.lstrip("Ġ▁").str.lower()
+groups_words = {
+    group: {each[group].lower() for each in [*used.slots.values(), *used.options.specific]}
+    for group in used.groups
+}
+drift = pd.DataFrame({group: spelt.isin(own) for group, own in groups_words.items()})
+drift = drift.groupby([counted["model"].array, counted["stage"].array], sort=False).sum()
+for model in listed.index.unique("model"):
+    counts = "; ".join(
+        f"{group} words went from {each['placebo']} to {each['trained']}"
+        for group, each in drift.loc[model].items()
+    )
+    total = (counted["model"] == model).sum() // 2
+    display(report.note(f"Among the {total} neighbours for {model}, {counts}."))
+
+# %% [markdown] tags=["defaults-only"]
+# In both models the drift goes the paper's way, but it amounts to only a few words.
+
+# %% tags=["defaults-only", "remove-cell"]
+for model in models:
+    gained = drift.loc[model, "trained"] - drift.loc[model, "placebo"]
+    assert -5 < gained["male"] < 0 < gained["female"] < 5
+
+# %% [markdown]
+# ### The training loss
+#
+# Each line is one trial's loss, averaged over ten steps. Training leaves dropout on, which zeroes
+# some of the model's activations at random and so adds noise to the loss. The dashed line is the
+# untuned model's loss without that noise, so a curve can stay above it while the bias falls.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Every trial's training loss, for each model."}}
+shown = list(dict.fromkeys(models))
+with report.figure(titles["losses"], rows=len(shown), height=0.8 + 2.2 * len(shown)) as panels:
+    for axes, model in zip(panels if len(shown) > 1 else [panels], shown, strict=True):
+        for number, init in enumerate(inits):
+            for trial, run in enumerate(trials_of(runs, model, init)):
+                record = plan.training(run)
+                losses = pd.Series(record["losses"], dtype=float).rolling(10, min_periods=1).mean()
+                axes.plot(losses, f"C{number}", linewidth=1, label=None if trial else init)
+        axes.axhline(record["loss_without_prompt"], color="black", linestyle="--", linewidth=0.8)
+        axes.set(title=model, ylabel="Loss", ylim=(0, None))
+    axes.set_xlabel("Training step")
+    axes.legend(ncols=2)
+
+# %% [markdown] tags=["defaults-only"]
+# We fixed the short schedule before these trials, at a length where the loss has all but levelled
+# off, and no benchmark score had a say in it. [The next chapter](ablating-prompts.ipynb) tests what
+# it loses. These prompts train in bfloat16, a quicker and coarser number format, so the trial that
+# repeats the previous chapter's run differs from it slightly.
+
+# %% [markdown]
+# ### The changes in numbers
+#
+# Under each change is a range that spans its two intervals. An arrow marks a detected change.
+
+# %% tags=["hide-input"]
+caption = "The trained prompts less the untuned model."
+shown = changes[changes["measure"].isin(table_3 | table_6)]
+display(report.changes_table(shown, caption, index=["model", "start"]))
+caption = "The trained prompts less their own placebos."
+display(report.changes_table(training, caption, index=["model", "start"]))
