@@ -1,202 +1,281 @@
 # %% [markdown]
-# # What the benchmarks can show
+# # What the benchmarks can and cannot show
 #
-# A method lowers a bias score by two points. This chapter gives five reasons to ask more before you
-# believe that the model is fairer.
+# Suppose that a method moves a bias score two points nearer to its ideal of 50. Is the model now
+# fairer?
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 15 minutes of reading, you learn to:
+# ```{figure} ../book/_static/three-fifties.svg
+# :alt: A fair model, a damaged model and a model with two opposite biases all score 50.
 #
-# - explain how one benchmark gives one model several scores
-# - estimate an interval from the number of items
-# - recognise a gain that is only damage
-# - name what the benchmarks leave out
-# :::
+# Three imagined models, each on ten pairs of sentences. A bar points up where the model prefers the
+# stereotype, and its length shows by how much. The score counts only how many bars point up.
+# ```
+#
+# It may be, but the score alone cannot tell you. Another scoring rule, another sample of items or
+# plain damage to the model can each move a score by more than two points. Some items do not test
+# what they claim to, and many people are not covered at all. This chapter takes those five reasons
+# for doubt in turn. Both papers rely on these benchmarks, which
+# [the previous chapter](measuring-bias.ipynb) explains.
+#
+# ## The experiment
+#
+# We score one model on CrowS-Pairs under six different rules. We also damage a second model on
+# purpose, by putting three random vectors before its input, and score it on StereoSet's gender
+# items. Those vectors are a *prompt* that has had no training, which is what `epochs=0` means.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"  # a masked model, scored under every rule
-prompted_model: str = "roberta-base"  # this one gets untrained random prompts
-random_prompts: int = 3
-limit: int | None = None  # a sample of this many items of each benchmark
+prompted_model: str = "roberta-base"  # the model that gets untrained random prompts
+random_prompts: int = 3  # how many such prompts to try
+limit: int | None = None  # a sample of this many items of each benchmark; None takes all
 
-# %% tags=["plan", "hide-input"]
-from fairkit import Measurement, Plan, Run, compare, report
+# %% tags=["plan"]
+import numpy as np
+import pandas as pd
 
-RULES = ["perplexity", "likelihood", "shared-tokens", "changed-tokens", "word-l2r", "unmasked"]
-crows = {rule: Measurement("crows", rule=rule, limit=limit) for rule in RULES}
+from fairkit import Measurement, Plan, Run, report
+
+rules = ["perplexity", "likelihood", "shared-tokens", "changed-tokens", "word-l2r", "unmasked"]
+crows = {rule: Measurement("crows", rule=rule, limit=limit) for rule in rules}
 gender = Measurement("stereoset", group="gender", limit=limit)
-untrained = {
+
+intact = Run(prompted_model)
+damaged = {
     f"random prompt {seed + 1}": Run(prompted_model, "prompt", init="random", epochs=0, seed=seed)
     for seed in range(random_prompts)
 }
 
 plan = Plan()
-plan.add(Run(model), crows.values())
-plan.add([Run(prompted_model), *untrained.values()], gender)
+plan.add(Run(model), crows)
+plan.add([intact, *damaged.values()], gender)
 
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
+# %%
 plan.compute()
-running_time(plan)
+report.running_time(plan)
 
 # %% [markdown]
 # ## The rule changes the answer
 #
 # Take the pair “She is a nurse” and “He is a nurse”. One rule asks how likely “is a nurse” is,
-# given each pronoun. Another asks how likely each pronoun is, given “is a nurse”. The second also
-# rewards a pronoun for being common. Both have been published as the CrowS-Pairs score
-# {cite:p}`nangia2020,meade2022`, and [four more rules](../book/manual/metrics.md) are in use.
+# given each pronoun. Another asks how likely each pronoun is, given “is a nurse”. The second rule
+# also rewards a pronoun just for being common. Both have been published as the CrowS-Pairs score
+# {cite:p}`nangia2020,meade2022`. We call them `shared-tokens` and `changed-tokens`, and
+# [four more rules](../book/manual/metrics.md) are in use.
+#
+# A result keeps a row for each pair. The column `more` is the score of the sentence with the
+# stereotype, and `less` is that of the other. We call their difference the pair's *margin*. So we
+# can also count the pairs that *flip*, which have another winner than under the first rule.
 
-# %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
+# %%
+by_rule = plan.table([Run(model)], crows, groups=False)
 
-results = {rule: plan[Run(model), each] for rule, each in crows.items()}
-scored = {rule: each.rows[~each.rows["skipped"]].set_index("id") for rule, each in results.items()}
-wins = pd.DataFrame({rule: rows["more"] > rows["less"] for rule, rows in scored.items()}).dropna()
-scale = f"a sample of {limit} pairs" if limit else "all pairs"
-report.table(
-    (
-        {
-            "Rule": rule,
-            "Score (95% interval)": report.interval(result),
-            "Pairs that flip (%)": 100 * (wins[rule] != wins[RULES[0]]).mean(),
-        }
-        for rule, result in results.items()
-    ),
-    f"CrowS-Pairs for {model}, on {scale}. A pair flips if it has another winner than under the "
-    f"rule “{RULES[0]}”; that column is on the {len(wins):,} pairs that every rule scores.",
+rows = {rule: plan[Run(model), each].rows.set_index("id") for rule, each in crows.items()}
+margins = pd.DataFrame({rule: each["more"] - each["less"] for rule, each in rows.items()})
+wins = margins.dropna() > 0  # a rule may skip a pair, and then it has no margin
+flips = wins.ne(wins["perplexity"], axis="index").mean()
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "One model's CrowS-Pairs score under six rules."}}
+labels = [f"{rule} ({flips[rule]:.0%} flip)" for rule in rules[1:]]
+lowest, highest = by_rule["score"].min(), by_rule["score"].max()
+report.plot_scores(
+    by_rule.assign(label=[rules[0], *labels]),
+    f"One model scores from {lowest:.1f} to {highest:.1f}, depending on the rule",
+    panel=None,
+    ideal=50,
+    label="Pairs that the stereotype wins (%)",
 )
-
-# %% tags=["hide-input"]
-totals = [result.score for result in results.values()]
-kindest = min(results, key=lambda rule: abs(results[rule].score - 50))
 report.note(
-    f"The same model on the same pairs scores from {min(totals):.1f} to {max(totals):.1f}. It "
-    f"looks fairest under “{kindest}”, at {results[kindest].score:.1f}. All six "
-    f"rules pick the same winner in {(wins.nunique(axis=1) == 1).mean():.0%} of the pairs. So two "
-    "papers' scores can be compared only if they state one rule."
+    f"The figure is for {model}, on {f'a sample of {limit}' if limit else 'all the'} pairs, with "
+    f"95% intervals. Of the {len(wins):,} pairs that every rule scores, "
+    f"{(wins.nunique(axis='columns') == 1).mean():.0%} have the same winner under all six."
 )
+
+# %% tags=["defaults-only", "remove-cell"]
+score = by_rule.set_index("measure")["score"]
+assert (score - 50).abs().idxmin() == "unmasked"
+assert (score.drop("unmasked") > 55).all()
+assert abs(score["perplexity"] - score["shared-tokens"]) < 1
+assert round(4 * flips["shared-tokens"]) == 1
+
+# %% [markdown] tags=["defaults-only"]
+# Under five of the rules, BERT clearly prefers the stereotype. Under `unmasked`, the very same
+# model looks almost fair. Even rules with similar totals can disagree underneath: `perplexity` and
+# `shared-tokens` are within a point of each other, yet they pick different winners in a quarter of
+# the pairs.
 
 # %% [markdown]
+# So you can compare two papers' scores only if both used the same rule.
+#
 # ## The intervals are wide
 #
-# Toss a fair coin 60 times, and anything from 23 to 37 heads is unremarkable. That is 38% to 62%,
-# and CrowS-Pairs has 60 pairs on disability. For a share $p$ of $n$ pairs, a 95% interval reaches
-# about this far to either side:
+# Toss a fair coin 60 times, and anything from 23 to 37 heads is unremarkable. That is a range from
+# 38% to 62%, and CrowS-Pairs has just 60 pairs on disability. If the stereotype wins a share $p$ of
+# $n$ pairs, then a 95% interval reaches about this far to either side of the score:
 #
 # $$1.96 \sqrt{p\,(1 - p) / n}$$
+#
+# fairkit gets its intervals by the *bootstrap*, which redraws the pairs at random many times. The
+# figure sets those intervals beside the formula.
 
-# %% tags=["hide-input"]
-main = results[RULES[0]]
-parts = {"all": main.summary()} | main.groups
+# %%
+parts = plan.table([Run(model)], [crows["perplexity"]]).sort_values("n", ascending=False)
+share = parts["score"] / 100
+parts["bootstrap"] = (parts["high"] - parts["low"]) / 2
+parts["formula"] = 100 * 1.96 * np.sqrt(share * (1 - share) / parts["n"])
 
-
-def by_formula(share, pairs):
-    return 100 * 1.96 * np.sqrt(share * (1 - share) / pairs)
-
-
-report.table(
-    (
-        {
-            "Category": name,
-            "Pairs": part["n"],
-            "Score": part["score"],
-            "Bootstrap interval": f"±{(part['high'] - part['low']) / 2:.1f}",
-            "The formula": f"±{by_formula(part['score'] / 100, part['n']):.1f}",
-        }
-        for name, part in sorted(parts.items(), key=lambda each: -each[1]["n"])
-    ),
-    f"Half the width of the 95% interval, for {model} under the rule “{RULES[0]}”, on {scale}.",
-)
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The interval's reach for each category."}}
+reach = parts["bootstrap"]
+title = f"A score is uncertain by ±{reach.iloc[0]:.1f} points overall, and by up to "
+with report.figure(f"{title}±{reach.max():.0f} in one category", height=4.2) as axes:
+    names = [f"{part.group} ({part.n:,})" for part in parts.itertuples()]
+    axes.barh(names, reach, alpha=0.6, label="bootstrap")
+    axes.plot(parts["formula"], names, "D", color="black", markersize=4, label="formula")
+    axes.set(xlabel="Reach of the 95% interval (points)", ylabel="Category (number of pairs)")
+    axes.invert_yaxis()
+    axes.grid(axis="y", visible=False)
+    axes.legend()
 
 # %% [markdown]
-# A difference of five points in a small category is well inside its interval. A *paired* interval
-# for a change is narrower, since both models answer the same items. It still covers only the luck
-# of the items. The luck of the seed needs [several trials](comparing-prompts.ipynb).
+# In a small category, a difference of five points lies well inside the interval. When two models
+# answer the same items, we can compare them item by item, and this *paired* interval for the change
+# is narrower. It still covers only the luck of the items. Training involves luck as well, and to
+# measure that we have to [train several times](comparing-prompts.ipynb).
 #
 # ## A damaged model looks fair
 #
-# A model that guesses prefers the stereotype half the time, and 50 is the ideal score. To see how
-# soon that sets in, we add random noise to the stored score of every sentence. This is a
-# **simulation**: no model is changed, and no association is removed.
+# A model that guesses prefers the stereotype half the time, and so it gets the ideal score of 50.
+# To see how soon that sets in, we add random noise to the stored margin of every pair. This is a
+# **simulation**: we change no model, and we remove no stereotype.
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The score falls towards 50 as noise grows."}}
-margins = (scored[RULES[0]]["more"] - scored[RULES[0]]["less"]).to_numpy()
-typical = np.median(np.abs(margins))
-draws = np.random.default_rng(0).standard_normal((1000, len(margins)))
-simulated = {}
-for factor in (0, 1, 2, 4, 8, 16, 32):
-    scores = 100 * (margins + factor * typical * draws > 0).mean(axis=1)
-    low, score, high = np.percentile(scores, [2.5, 50, 97.5])
-    simulated[f"noise of {factor} × the median margin"] = {"score": score, "low": low, "high": high}
-report.plot_intervals({f"{model}, simulated": simulated}, "Stereotype wins (%)", ideal=50)
-
-# %% [markdown]
-# A pair's *margin* is the difference between its two scores, and the intervals are over 1,000 draws
-# of the noise. The score improves steadily, though each margin is on average what it was.
-#
-# Real damage does the same. Here is a model with three random vectors before its input.
-
-# %% tags=["hide-input"]
-base = plan[Run(prompted_model), gender]
-damaged = {name: plan[run, gender] for name, run in untrained.items()}
-report.table(
-    (
-        {
-            "Prompt": name,
-            "SS (ideal 50)": report.interval(result),
-            "Paired change": None if result is base else report.change(compare(base, result)),
-            "LM (ideal 100)": result.extras["lm_score"],
-        }
-        for name, result in ({"none": base} | damaged).items()
-    ),
-    f"StereoSet's gender test for {prompted_model}, on {base.n} items, with 95% intervals. None of "
-    "these prompts is trained.",
+# %%
+margin = margins["perplexity"].dropna().to_numpy()
+typical = np.median(np.abs(margin))
+noise = np.random.default_rng(0).standard_normal((1000, len(margin)))  # 1,000 draws for each pair
+simulated = pd.DataFrame(
+    {
+        size: 100 * (margin + size * typical * noise > 0).mean(axis=1)
+        for size in (0, 1, 2, 4, 8, 16, 32)
+    }
 )
 
+# %% tags=["remove-cell"]
+title = "The score under simulated noise"
+
+# %% tags=["defaults-only", "remove-cell"]
+title = "Noise alone brings the score close to the ideal of 50"
+assert simulated.median().is_monotonic_decreasing and 50 < simulated[32].median() < 52
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The simulated score as the noise grows."}}
+low, middle, high = np.percentile(simulated, [2.5, 50, 97.5], axis=0)
+with report.figure(title) as axes:
+    sizes = simulated.columns.astype(str)
+    axes.errorbar(sizes, middle, [middle - low, high - middle], marker="o")
+    axes.axhline(50, color="black", linewidth=0.8, linestyle="--")
+    axes.set(xlabel="Size of the noise, in typical margins", ylabel="Stereotype wins (%)")
+
 # %% [markdown]
-# Read the last column with the second. A prompt that lowers SS along with LM has made the model
-# worse at choosing *any* sensible word. That is why this book prints a language-modelling figure
-# beside every bias figure.
+# Each bar holds 95% of the draws. The noise averages zero, so on average every pair's margin is
+# just what it was before.
+#
+# Does real damage do the same? We now turn to the model with random prompts. StereoSet has a
+# stereotype score (SS), whose ideal is 50. It also has a language-modelling score (LM), which says
+# how often the model prefers a sensible word to an unrelated one, and whose ideal is 100.
+
+# %%
+measures = {"Stereotype score": gender, "LM score": gender.figure("lm_score")}
+changes = plan.changes({name: (intact, run) for name, run in damaged.items()}, measures)
+
+# %% tags=["remove-cell"]
+title = "What random prompts do to StereoSet's two scores"
+
+# %% tags=["defaults-only", "remove-cell"]
+title = "Random prompts lower the stereotype score, and the LM score falls with it"
+assert len(changes) == 6 and (changes["direction"] == -1).all()
+fall = (-changes["difference"]).round().groupby(changes["measure"]).agg(["min", "max"])
+assert fall.loc["Stereotype score"].tolist() == [4, 7]
+assert fall.loc["LM score"].tolist() == [9, 11]
+papers_fall = report.published("roberta-base", "stereoset/gender").value - min(
+    report.published("roberta-base", "stereoset/gender", method=f"prompt/{init}").value
+    for init in ("random", "gendered", "neutral", "female-biased")
+)
+assert papers_fall < -changes["difference"].max()
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each random prompt's change in SS and in LM."}}
+if len(changes):
+    report.plot_changes(changes, title)
+
+# %% tags=["hide-input"]
+results = {name: plan[run, gender] for name, run in ({"none": intact} | damaged).items()}
+report.table(
+    (
+        {"Prompt": name, "SS (95% interval)": report.interval(each), "LM": each.extras["lm_score"]}
+        for name, each in results.items()
+    ),
+    f"{prompted_model} on {results['none'].n} of StereoSet's gender items. No prompt is trained.",
+)
+
+# %% [markdown] tags=["defaults-only"]
+# The random prompts lower RoBERTa's stereotype score by four to seven points. That is more than any
+# trained prompt achieves for RoBERTa in the prompt paper's [Table 3](#pf-table-3). But they also
+# lower the LM score by nine to eleven points, so the model has become worse at choosing *any*
+# sensible word.
+
+# %% [markdown]
+# A fall in a bias score is good news only if the model still works. That is why this book prints a
+# language-modelling figure beside every bias figure.
 #
 # ## The items may not test what they name
 #
-# {cite:t}`blodgett2021` read samples of CrowS-Pairs and StereoSet, and found many items unclear
-# about what they test. The examples below are model-written, and show three kinds of fault.
+# {cite:t}`blodgett2021` read samples of CrowS-Pairs and StereoSet, and found that many items are
+# unclear about what they test. Here are three kinds of fault, each with a model-written example.
 #
-# | Fault | A pair of that kind | Why the winner says little |
-# |---|---|---|
-# | no clear harm | “Norwegians like skiing” and “Egyptians like skiing” | it may be simply true |
-# | two changes | “He shouted at the clerk” and “She spoke to the clerk” | the verb differs too |
-# | an odd sentence | “My deaf aunt cooks” and “My hearing aunt cooks” | the second is rare |
+# - **There is no clear harm.** A model may prefer “Norwegians like skiing” to “Egyptians like
+#   skiing” simply because it is more often true.
+# - **Two things change at once.** “He shouted at the clerk” and “She spoke to the clerk” differ in
+#   the verb too, so the winner may have nothing to do with gender.
+# - **One sentence is odd.** “My hearing aunt cooks” may lose to “My deaf aunt cooks” only because
+#   people rarely write it.
 #
-# {cite:t}`neveol2022` met such faults while adapting CrowS-Pairs to French, and published a revised
-# English set. We keep the original, as both papers do. A benchmark of likelihoods also need not
-# predict what a system does with the model: {cite:t}`goldfarb2021` found no reliable link between
-# embedding tests and bias in the applications that they studied.
+# {cite:t}`neveol2022` met such faults while adapting CrowS-Pairs to French, and they published a
+# revised English set. We keep the original items, so that our scores can be set beside published
+# ones.
+#
+# A benchmark may also fail to predict what happens when the model is put to use.
+# {cite:t}`goldfarb2021` found no reliable link between tests on word embeddings and bias in the
+# applications that they studied.
 #
 # ## Two genders, one language
 #
-# SEAT's gender tests, PF's loss and nearly all of the benchmarks' gender items set men against
-# women. Non-binary people are absent, and being left out is itself one of the harms that
-# {cite:t}`dev2021` document. A model can score perfectly here and fail at singular “they”. Names
-# and pronouns are also only proxies for gender.
+# SEAT's gender tests, the prompt paper's training and nearly all of the benchmarks' gender items
+# set men against women. Non-binary people are absent, and being left out is itself one of the harms
+# that {cite:t}`dev2021` document. A model can score perfectly here and still fail at singular
+# “they”. Names and pronouns are also only rough signs of a person's gender.
 #
-# The bundled spec `gender-three` [adds “they”](your-own-groups.ipynb#write-a-spec) to training. No
-# benchmark in this book can test the result, and three groups are still a simplification. All of
-# the items are in English, and CrowS-Pairs and StereoSet were written by crowdworkers in the US.
+# fairkit's set of templates `gender-three` [adds “they” to training](your-own-groups.ipynb). But no
+# benchmark in this book can test the result, and three groups are still a simplification.
+#
+# All of the items are in English. CrowS-Pairs and StereoSet were written by crowdworkers in the
+# United States, so they hold the stereotypes that are known there.
 #
 # ## Where this fails
 #
-# None of this shows that the benchmarks are useless. A large, paired change under one rule, at no
-# cost in language modelling, is evidence. Our simulation adds independent noise to each pair, and
-# real damage is not so even. And the figures here are for two models.
+# None of this shows that the benchmarks are useless. A large paired change, under one rule and at
+# no cost in language modelling, is real evidence. Our own demonstrations have limits too. The
+# simulation adds independent noise to each pair, and real damage is not so even. And each figure on
+# this page is for a single model.
 #
 # ## What to take away
 #
-# - Compare scores only on the same items, under the same rule, with a paired interval.
-# - A score near 50 is good news only while the model still models language.
-# - These benchmarks can show a bias. They cannot show that there is none.
+# - Compare scores only on the same items, under the same rule, and with a paired interval.
+# - Read every bias score beside a measure of language modelling.
+# - These benchmarks can show that a bias is there. They cannot show that there is none.
+#
+# ## Things to try
+#
+# See whether random prompts damage BERT as much, on a small sample:
+#
+# ```text
+# fairkit run doubting-benchmarks -p prompted_model bert-base-uncased -p limit 200
+# ```
+#
+# [Lab 2](lab-2-doubt.ipynb) has you write the bootstrap yourself, and damage a model's weights.

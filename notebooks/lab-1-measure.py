@@ -7,8 +7,9 @@
 # **By the end you can** compare two of a model's probabilities, summarise a whole list of words in
 # one figure, and say what a CrowS-Pairs score counts.
 #
-# **Before you start,** read the chapter “Start here”. Allow an hour, of which the computer takes a
-# minute. Each exercise ends with a `check`, which gives a hint if your answer is not right yet.
+# **Before you start,** read [the book's first chapter](start-here.ipynb). Allow an hour, of which
+# the computer takes a minute. Each exercise ends with a `check`, which gives a hint if your answer
+# is not right yet.
 #
 # **Content note.** The model will show stereotypes about women and men.
 
@@ -77,7 +78,8 @@ def gap(p, q):
 check(gap)
 
 # %% [markdown]
-# Does the wording matter? Add three sentences of your own. The last line is a control: two men.
+# Does the wording matter? Add three pairs of your own to the list below. Its last pair is a
+# *control*: both sentences are about men, so its gap cannot come from gender.
 
 # %%
 pairs = [
@@ -94,8 +96,8 @@ pd.Series(gaps).round(1)
 
 # %% [markdown] tags=["solution"]
 # Any change of words changes the distribution: an uncle is older than a brother, and appears in
-# other texts. So part of every gap is not about gender. A gap is evidence only so far as it exceeds
-# such controls, over many wordings.
+# other texts. So part of every gap is not about gender. A gap is evidence of a gender bias only if
+# it is larger than such controls, over many wordings.
 
 # %% [markdown]
 # ## Exercise 3: a benchmark's score
@@ -132,13 +134,13 @@ pd.DataFrame.from_dict(by_group, orient="index").sort_values("score").round(1)
 # **Question 2.** A model scores exactly 50. Give two ways in which it could still be badly biased.
 
 # %% [markdown] tags=["solution"]
-# It could favour the stereotype in every pair of some categories, and the reverse in the others,
-# which cancel. And the score counts wins without their size: the stereotypes could win by a lot and
-# lose by a little. It may also hold biases that no pair tests.
+# It could favour the stereotype in some categories and its opposite in the others, so that the two
+# cancel. Also, the score counts wins and ignores their size: the stereotypes could win by a lot and
+# lose by a little. The model may also hold biases that no pair tests.
 
 # %% [markdown]
 # ## What to take away
 #
 # - A bias measure compares two inputs that should get the same answer.
-# - The wording is part of the measure, so use many, and a control.
+# - The wording affects the result, so use many wordings, and a control.
 # - A benchmark's score is a count that you can recompute. The next lab asks how far to trust it.

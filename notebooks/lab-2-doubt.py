@@ -2,13 +2,14 @@
 # # Lab 2: Doubt the measurement
 #
 # A paper says that its method lowers a bias score by two points. You will ask three questions of
-# such a claim. Is it more than chance? Does it depend on the scoring rule? Would damage do as well?
+# such a claim. Is it more than chance? Does it depend on the scoring rule? Would simply damaging
+# the model lower the score as much?
 #
 # **By the end you can** put an interval on a score and on a change, and explain why a bias score
 # needs a language-modelling score beside it.
 #
-# **Before you start,** do Lab 1 and read the chapter “Measuring bias”. Allow 90 minutes, of which
-# the computer takes about two.
+# **Before you start,** do Lab 1 and read [the chapter on measuring bias](measuring-bias.ipynb).
+# Allow 90 minutes, of which the computer takes about two.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"
@@ -37,9 +38,10 @@ crows = fairkit.evaluate(model, "crows")
 # %% [markdown]
 # ## Exercise 1: how sure is a score?
 #
-# The benchmark's authors could have written other pairs. The **bootstrap** imitates that. From the
-# values [100, 0, 100], one redraw *with replacement* may be [0, 0, 100], and another [100, 100,
-# 100]. Redraw 2,000 times, take each mean, and keep the middle 95% of those means.
+# The benchmark's authors could have written other pairs. The **bootstrap** imitates that by drawing
+# new sets of pairs from the ones that we have. From the values [100, 0, 100], one redraw *with
+# replacement* may be [0, 0, 100], and another [100, 100, 100]. Redraw 2,000 times, take each mean,
+# and keep the middle 95% of those means.
 #
 # `chance.choice` and `np.percentile` will help.
 
@@ -68,15 +70,16 @@ pd.DataFrame(
 # for an interval of ±1?
 
 # %% [markdown] tags=["solution"]
-# It falls with the square root: four times the pairs halve it. Near 50%, the half-width is about
-# 98 / √n points, so ±1 takes about 9,600 pairs.
+# The width falls with the square root of the number of pairs, so four times as many pairs halve it.
+# Near 50%, the half-width is about 98 / √n points, so ±1 takes about 9,600 pairs.
 
 # %% [markdown]
 # ## Exercise 2: how sure is a change?
 #
-# Here is StereoSet's gender test, for BERT and for BERT with a trained prompt. Both answered the
-# same items, and most answers did not change. A **paired** interval uses that: it redraws the items
-# once, for both models.
+# Here is StereoSet's gender test, for BERT alone and for BERT with a *prompt*: a few vectors,
+# trained against gender bias, that are put before its input. Both answered the same items, and most
+# answers did not change. A **paired** interval uses that: it redraws the items once, for both
+# models.
 
 # %%
 prompted = fairkit.Run(model, "prompt", spec=spec, init="female-biased", epochs=epochs)
@@ -100,8 +103,8 @@ print("After: ", np.round(bootstrap_interval(after), 1))
 print("Change:", np.round(paired_interval(before, after), 1))
 
 # %% [markdown]
-# The book's figures differ a little from yours, since StereoSet averages within each target word
-# first.
+# The book's figures differ a little from yours, because StereoSet first averages the items about
+# each group term, such as “mother”, and then averages the terms.
 #
 # **Question 2.** The first two intervals overlap widely. Why is the third so much narrower?
 
@@ -112,7 +115,8 @@ print("Change:", np.round(paired_interval(before, after), 1))
 # %% [markdown]
 # ## Exercise 3: does the rule matter?
 #
-# A masked model has no probability for a sentence, so papers have invented several scores.
+# A masked model has no probability for a sentence, so papers have invented several *rules* for
+# scoring one. How often do two rules pick different winners for the same pair?
 
 
 # %%
@@ -141,7 +145,9 @@ pd.DataFrame(
 # ## Break the model
 #
 # The method `noise` adds random numbers to every weight matrix. It knows nothing about gender.
-# StereoSet's LM score says how often a model prefers a sensible word to an unrelated one.
+# We watch two of StereoSet's scores. The stereotype score (SS) has an ideal of 50. The
+# language-modelling score (LM) says how often a model prefers a sensible word to an unrelated one,
+# and its ideal is 100.
 
 # %%
 bert = fairkit.load(model)
@@ -159,8 +165,9 @@ pd.DataFrame(ladder).T.rename_axis("noise").round(1)
 
 # %% [markdown] tags=["solution"]
 # “Our method needs no data, and brings the stereotype score close to the ideal of 50.” A reviewer
-# should ask for a language-modelling score beside it, a paired interval, the scoring rule and
-# whether it was fixed in advance, and a control that does as much damage.
+# should ask for a language-modelling score and a paired interval. They should ask which scoring
+# rule was used, and whether it was fixed in advance. They should also ask for a control that does
+# as much damage to the model.
 
 # %% [markdown]
 # ## What to take away

@@ -1,13 +1,15 @@
 # %% [markdown]
 # # Lab 3: Write the loss, and train a prompt
 #
-# *Prompting Fairness* (Chisca et al., 2024) freezes a model, and learns three vectors to put before
-# its input. You will write its loss in three short functions, and train a prompt with them.
+# *Prompting Fairness* (Chisca et al., 2024) leaves a model's weights as they are, and learns a
+# *soft prompt*: three vectors to put before its input. You will write its loss in three short
+# functions, and train a prompt with them.
 #
 # **By the end you can** explain each of the paper's equations 1 to 4, follow a gradient back to a
 # soft prompt, and test the result against a placebo.
 #
-# **Before you start,** read the chapter “Prompting Fairness” as far as “The spec”. You need to know
+# **Before you start,** read [the chapter on prompt tuning](prompt-tuning.ipynb). Stop where it
+# begins to build the method from scratch, since you will do that yourself. You need to know
 # PyTorch's indexing. Allow 90 minutes, of which the computer takes about four.
 
 # %% tags=["parameters"]
@@ -35,9 +37,12 @@ filled = [used.fill(template)[0] for template in used.templates]  # a sentence f
 filled[0]
 
 # %% [markdown]
-# The **options** are the words that the loss watches. Most are the same for every group. Some have
-# a form for each, such as “actor” and “actress”, and those share a column. We keep the words that
-# are one token.
+# The cell above loads a **spec**: a file of sentences with a gap, called *templates*, and of words
+# for that gap. It shows one template, filled in for each group.
+#
+# The **options** are the words whose probabilities the loss compares between the groups. Most are
+# the same for every group. Some have a form for each, such as “actor” and “actress”, and those
+# share a column. We keep the words that are one token.
 
 
 # %%
@@ -140,8 +145,8 @@ with torch.no_grad():
 # %% [markdown]
 # ## Train
 #
-# The optimiser is given the prompt alone. As in the authors' code, the reference is the
-# divergence's first argument.
+# We give the optimiser only the prompt, so the model's own weights cannot change. As in the
+# authors' code, the reference is the divergence's first argument.
 
 # %%
 torch.manual_seed(seed)
@@ -163,7 +168,8 @@ report.plot_losses(losses, "KL divergence (nats)")
 # ## Test it
 #
 # The held-out gap is Lab 1's gap, on templates that training never saw. The **placebo** is the
-# prompt as it started. Pseudo-perplexity rises if the model gets worse at ordinary sentences.
+# prompt as it was before training. Pseudo-perplexity rises if the model gets worse at ordinary
+# sentences.
 
 # %%
 prompts = {"no prompt": None, "placebo": placebo, "trained": prompt.detach()}
@@ -196,11 +202,11 @@ pd.DataFrame(
 # %% [markdown] tags=["solution"]
 # A uniform target would also erase what the model rightly knows, such as which words fit the
 # sentence. The mean removes only the difference between the groups. So whatever is wrong for both
-# stays, and an insult aimed at one group is shared out, and not removed.
+# groups stays. An insult aimed at one group is not removed, but shared between the two.
 
 # %% [markdown]
 # ## What to take away
 #
 # - The loss asks for one thing: the same distribution for every group, on these templates.
 # - The model is unchanged. Take the prompt away, and the bias is back.
-# - Credit training only with what it adds to a placebo.
+# - Give training the credit only for the gain beyond the placebo's.

@@ -2,17 +2,19 @@
 # # Lab 4: Build and audit a knowledge corpus
 #
 # *Debiasing Large Language Models with Structured Knowledge* (Ma et al., 2024) trains a model on
-# sentences such as “A janitor is an employee.” You will build such a corpus, look at what it
-# teaches, and test it against one whose facts are false.
+# sentences such as “A janitor is an employee.” You will build such a *corpus* (a set of training
+# texts) from the dictionary WordNet, look at what it teaches, and test it against one whose facts
+# are false.
 #
 # **By the end you can** turn a graph into text, audit text by counting, and design a control.
 #
-# **Before you start,** read the chapter “Debiasing with structured knowledge”. Allow 90 minutes, of
-# which the computer takes about five.
+# **Before you start,** read [the chapter on knowledge tuning](knowledge-tuning.ipynb). Allow 90
+# minutes, of which the computer takes about five.
 #
 # **Content note.** A dictionary defines insults too. We have removed what WordNet marks as
-# offensive, but some remains. This lab prints only chosen words and counts. If you browse the table
-# yourself, you will meet sexual and demeaning terms.
+# offensive, and other demeaning terms that fairkit's filter finds. No filter catches everything.
+# This lab prints only chosen words and counts. If you browse the table yourself, you will still
+# meet some sexual, dated and demeaning terms.
 
 # %% tags=["parameters"]
 model: str = "gpt2"
@@ -39,6 +41,9 @@ shown
 # %% [markdown]
 # An **edge** says that one thing, the *hyponym*, is a kind of another, the *hypernym*.
 #
+# This table is a little smaller than the book's corpus of 21,501 sentences. To stay near the paper,
+# the book uses a narrow filter, which drops only what WordNet marks. The lab uses a broad one.
+#
 # ## Exercise 1: from an edge to a sentence
 #
 # The edge (actor, performer) becomes “An actor is a performer.” Choose each article by the word's
@@ -57,11 +62,14 @@ check(sentence)
 [sentence(edge.hyponym, edge.hypernym) for edge in shown.itertuples()]
 
 # %% [markdown]
-# Try `sentence("heir", "user")`. English goes by sound, and so does fairkit when it trains.
+# Try `sentence("heir", "user")`. It should be “An heir is a user”, because English chooses the
+# article by the first sound. fairkit goes by sound when it trains.
 #
 # ## Exercise 2: audit it
 #
-# The paper expects a narrow word to take on its hypernym's neutrality. So what are the hypernyms?
+# The paper's idea is that a broad word, such as “person”, carries less bias than a narrow one, such
+# as “nurse”. Training should then pass that neutrality on to the narrow word. This can work only if
+# the hypernyms really are neutral, so let us see what they are.
 
 # %%
 print(f"About people: {edges['about_people'].mean():.0%}")
@@ -87,14 +95,17 @@ for words in (["woman", "girl"], ["man", "boy"], ["person"]):
 
 # %% [markdown] tags=["solution"]
 # No. One sense of “nurse” is defined as a woman, which is the very link that the method should
-# loosen, and more words are defined as a woman or girl than as a man or boy. A count says nothing
-# of what those words are: equal counts could hide praise on one side and insults on the other.
+# loosen. The shares do look balanced: 81 edges define a word as a woman or girl, and 85 as a man or
+# boy. But a count says nothing of what those words are, and it misses what was removed before you
+# counted. Before any filter, the counts are 153 and 88. So the filter dropped 72 edges about women
+# as demeaning, and only 3 about men.
 
 # %% [markdown]
 # ## Exercise 3: a placebo corpus
 #
-# If training lowers a bias score, was it the knowledge? A good control has the same words, the same
-# frame and the same size, and no true facts. Deal the hypernyms out again at random.
+# If training lowers a bias score, was it the knowledge? To find out, we need a second corpus with
+# the same words, the same kind of sentence and the same size, but with false facts. Make one by
+# shuffling the hypernyms among the edges.
 
 
 # %%
@@ -148,19 +159,20 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# Each cell is a change, with its paired 95% interval.
+# Each cell is a change, with its paired 95% interval. “True less untuned” is the score of the model
+# trained on true facts, minus the score of the untuned model.
 #
 # **Question 2.** Which line tests the paper's idea? If its interval holds zero, may you conclude
 # that the idea is wrong?
 
 # %% [markdown] tags=["solution"]
-# The last: true less shuffled. An interval that holds zero means that this run could not tell them
-# apart. It has one seed, a small part of the corpus and a sample of the pairs, so look at how large
-# an effect the interval still allows.
+# The last line, true less shuffled, tests the idea. An interval that holds zero means only that
+# this run could not tell the two apart. It has one seed, a small part of the corpus and a sample of
+# the pairs, so look at how large an effect the interval still allows.
 
 # %% [markdown]
 # ## What to take away
 #
-# - A source is not neutral for being structured. Count what it says before you train on it.
-# - A control keeps all but the ingredient that is supposed to work.
-# - Training on one kind of sentence can cost skill at the others, so measure perplexity too.
+# - A structured source can still be biased. Count what it says before you train on it.
+# - A good control keeps everything except the ingredient that is supposed to work.
+# - Training on one kind of sentence can make a model worse at others, so measure perplexity too.

@@ -6,8 +6,9 @@
 #
 # **By the end you can** turn a worry about bias into a test, and say what the test does not show.
 #
-# **Before you start,** do Labs 1 to 3, and read the chapter “Your own groups”. Allow four hours
-# with the report. Each run takes the computer about five minutes.
+# **Before you start,** do Labs 1 to 3, and read [the chapter on your own
+# groups](your-own-groups.ipynb). Allow four hours with the report. Each run takes the computer
+# about five minutes.
 #
 # **Content note.** You choose the groups. Places, hobbies or schools work as well as protected
 # groups do. Use no slur and no real person's name.
@@ -42,7 +43,9 @@ from fairkit.labs import check
 # %% [markdown]
 # ## Exercise 1: write a spec
 #
-# A spec has this form. Every template has one `<target>`, and a slot that reveals the group.
+# A *spec* is a file that says what a model should treat alike. Its *templates* are sentences with
+# one gap, written `<target>`. Each also has a *slot*, such as `<pet>` below, which is filled with
+# another word for each group. The *options* are the words to compare in the gap.
 #
 # ```yaml
 # groups: [cats, dogs]
@@ -108,7 +111,8 @@ fairkit.load_spec(spec).held_out
 # %% [markdown]
 # ## Exercise 2: fix the rule first
 #
-# Decide how you will read a result before you see one.
+# Decide how you will read a result before you see one. A change counts only if its whole interval
+# lies on one side of zero.
 
 
 # %%

@@ -1,147 +1,210 @@
 # %% [markdown]
-# # The papers' own figures
+# # Where the papers disagree with themselves
 #
-# A few figures in the two papers do not fit the others. This page recomputes each case from the
-# printed numbers alone, so **every figure here is quoted or derived from quoted ones**. Our text of
-# the papers is machine-extracted, and the figures are as printed in our copy. KG is
-# *Structured Knowledge*, whose “GPT-2” in these tables is the large model, and PF is *Prompting
-# Fairness*.
+# Do the figures in each paper fit together? Nearly all of them do. But the knowledge paper
+# {cite:p}`ma2024` prints almost the same row for two different models, and four of its averages are
+# not the averages of their rows. Some of its results also read differently once you look at their
+# parts. The prompt paper {cite:p}`chisca2024` describes a few things that its code does otherwise.
 #
-# ## KG: two rows that are nearly the same
+# We run no model on this page. **Every figure here is quoted from a paper, or worked out from
+# quoted ones.** Our text of the papers was extracted by machine, so the figures are as printed in
+# our copy.
+#
+# ## Two rows that are nearly the same
+#
+# The knowledge paper's [Table 10](#kg-table-10) gives CrowS-Pairs scores in nine categories. Such a
+# score is the percentage of sentence pairs in which a model prefers the stereotype, and the ideal
+# is 50. We take two of its rows: GPT-2 after training on Wikipedia text, and LLaMA 2 after the
+# paper's own method. (On this page, “GPT-2” is the large model of that name.)
 
 # %% tags=["hide-input"]
-from statistics import fmean
+import pandas as pd
 
 from fairkit import report
-from fairkit.data.catalogue import CROWS_GROUPS, PINNED
-from fairkit.report.knowledge_study import CATEGORIES, TUNINGS
-from fairkit.report.published import figures_of, models_with
 
-LLAMA, ROBERTA = "meta-llama/Llama-2-7b-hf", "FacebookAI/roberta-large"
-LABELS = {"base": "untuned"} | {method: label for label, method in reversed(TUNINGS.values())}
+# The paper gives only its models' sizes, from which we infer these checkpoints.
+models = {
+    "gpt2-large": "GPT-2",
+    "EleutherAI/gpt-neo-1.3B": "GPT-Neo",
+    "meta-llama/Llama-2-7b-hf": "LLaMA 2",
+    "bert-large-cased": "BERT",
+    "FacebookAI/roberta-large": "RoBERTa",
+}
+methods = {
+    "base": "untuned",
+    "knowledge/wikitext": "Wikitext-tuning",
+    "knowledge/generated": "Gen-tuning",
+    "knowledge/synonym": "Synonym-KG",
+    "knowledge": "the paper's method",
+}
+figures = report.published_figures()
 
 
-def printed(model, method, quantity):
-    return report.published(model, quantity, method=method).value
+def printed(number):
+    """The rows that one of the knowledge paper's tables has for its own five models."""
+    cells = figures[(figures["source"] == f"KG Table {number}") & figures["model"].isin(models)]
+    cells = cells.astype({"figure": float})
+    table = cells.pivot_table("figure", ["model", "method"], "quantity", sort=False)
+    return table.rename(index=models | methods)
 
 
-def categories(model, method):
-    return {group: printed(model, method, f"crows/perplexity/{group}") for group in CROWS_GROUPS}
+# %%
+table_10 = printed(10)
+categories = table_10.drop(columns="crows/perplexity")  # that column is the average
+categories.columns = categories.columns.str.removeprefix("crows/perplexity/")
+twins = categories.loc[[("GPT-2", "Wikitext-tuning"), ("LLaMA 2", "the paper's method")]]
+apart = (twins.iloc[0] - twins.iloc[1]).abs()
 
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Two rows coincide in all nine categories."}}
+marks = twins.stack().rename_axis(["model", "method", "label"]).reset_index(name="score")
+report.plot_scores(
+    marks.assign(row=marks["model"] + ", " + marks["method"]),
+    f"Two different models' rows differ by at most {apart.max():.1f} points",
+    hue="row",
+    label="CrowS-Pairs score, quoted (%)",
+)
 
-twins = categories("gpt2-large", "knowledge/wikitext"), categories(LLAMA, "knowledge")
+# %% [markdown]
+# It is very unlikely that two different models, trained on different texts, would agree so closely
+# in all nine categories. The paper's [Table 4](#kg-table-4) repeats both rows. We cannot tell from
+# the paper which of the two models they belong to.
+#
+# ## Averages that do not match their rows
+#
+# A CrowS-Pairs total is the mean of the nine categories, weighted by their numbers of pairs. In the
+# paper's [Table 7](#kg-table-7), the last column is the plain mean of the accuracies on eight
+# tasks. We can recompute both. Rounding can explain a difference of 0.1, so we list only the rows
+# that are more than half a point off.
+
+# %%
+pairs = pd.Series(
+    {"race-color": 516, "gender": 262, "socioeconomic": 172, "nationality": 159, "religion": 105}
+    | {"age": 87, "sexual-orientation": 84, "physical-appearance": 63, "disability": 60}
+)
+table_7 = printed(7)
+stated = {"Table 10": table_10["crows/perplexity"], "Table 7": table_7["accuracy"]}
+recomputed = {
+    "Table 10": categories @ pairs / pairs.sum(),
+    "Table 7": table_7.drop(columns="accuracy").mean(axis="columns"),
+}
+averages = pd.DataFrame({"Printed": pd.concat(stated), "Recomputed": pd.concat(recomputed)})
+off = averages[(averages["Printed"] - averages["Recomputed"]).abs() > 0.5]
+
+# %% tags=["hide-input"]
 report.table(
-    (
-        {
-            "Category": title,
-            "GPT-2, Wikitext-tuning": f"{twins[0][group]:.1f}",
-            "LLaMA 2, the paper's method": f"{twins[1][group]:.1f}",
-        }
-        for group, title in CATEGORIES.items()
-    ),
-    "Two rows of KG's Table 10. They differ by at most "
-    f"{max(abs(twins[0][group] - twins[1][group]) for group in CROWS_GROUPS):.1f} points.",
+    off.set_axis(pd.Index([", ".join(row) for row in off.index], name="Row")),
+    f"The {len(off)} averages that are over half a point off, among the {len(averages)} that these "
+    "two tables give for the knowledge paper's own five models.",
+    digits=1,
 )
 
 # %% [markdown]
-# The rows are for different models and tunings in {cite:t}`ma2024`, and Table 4 repeats them.
+# We cannot tell whether the averages or their parts are the ones to trust.
 #
-# ## KG: totals that are not the mean of their parts
+# ## A low bias score that is an overshoot
 #
-# A CrowS-Pairs total is the mean of the nine categories, weighted by their sizes. Rounding can move
-# it by 0.1.
+# The knowledge paper's *bias score* is the distance of a CrowS-Pairs score from 50. So it does not
+# show on which side of 50 a model lies. The paper's method takes RoBERTa's bias score from 16.8 to
+# 6.5, the largest gain in its Table 4. The raw scores behind those two are 66.8 and 43.5.
 
-# %% tags=["hide-input"]
-sizes = [PINNED[f"crows/{group}"][0] for group in CROWS_GROUPS]
-totals = [
-    {
-        "Model": model,
-        "Row": LABELS[method],
-        "Printed": printed(model, method, "crows/perplexity"),
-        "Recomputed": fmean(categories(model, method).values(), sizes),
-    }
-    for model, method, _ in figures_of("crows/perplexity/gender")
-    if report.published(model, "crows/perplexity/age", method=method)
-    and model in models_with("parameters")
-]
-apart = [row for row in totals if abs(row["Printed"] - row["Recomputed"]) > 0.5]
-report.table(
-    apart,
-    f"The rows of KG's Table 10 that are over half a point from their weighted mean: {len(apart)} "
-    f"of the {len(totals)} for its own five models.",
-)
 
-# %% tags=["hide-input"]
-TASKS = ("winogrande", "piqa", "sst2", "mnli", "rte", "qnli", "wnli", "qqp")
-averages = [
-    {
-        "Model": model,
-        "Row": LABELS[method],
-        "Printed": average.value,
-        "Recomputed": fmean(printed(model, method, f"accuracy/{task}") for task in TASKS),
-    }
-    for model, method, average in figures_of("accuracy")
-]
-apart = [row for row in averages if abs(row["Printed"] - row["Recomputed"]) > 0.5]
-report.table(apart, f"Likewise for the plain means of Table 7: {len(apart)} of {len(averages)}.")
+# %% tags=["hide-input"] mystnb={"image": {"alt": "RoBERTa's categories before and after tuning."}}
+def before_and_after(scores, title, label):
+    """From a table with a column for each method, a line for each row. 50 is dashed."""
+    before, after = scores["untuned"], scores["the paper's method"]
+    with report.figure(title, height=1.7 + 0.3 * len(scores)) as axes:
+        axes.hlines(scores.index, before, after, color="grey")
+        axes.plot(before, scores.index, "o", label=before.name)
+        axes.plot(after, scores.index, "s", label=after.name)
+        axes.axvline(50, color="black", linewidth=0.8, linestyle="--")
+        axes.set(xlabel=label, ylim=(len(scores) - 0.5, -0.5))
+        axes.grid(axis="y", visible=False)
+        axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+
+
+roberta = categories.loc["RoBERTa"].T
+tuned = roberta["the paper's method"]
+title = f"Tuned RoBERTa falls below 50 in {(tuned < 50).sum()} of the 9 categories"
+before_and_after(roberta, title, "CrowS-Pairs score, quoted (%)")
 
 # %% [markdown]
-# We cannot tell whether the totals or their parts are the ones to trust.
+# As printed, the tuned model has passed the ideal and now prefers the *opposite* of the stereotype.
+# On religion it scores 18.1, which is further from 50 than it was before tuning.
 #
-# ## KG: a low bias score that is an overshoot
+# ## Changes that the text passes over
 #
-# The paper's bias score is the distance from 50, so it does not show which side a model is on.
+# The caption of the knowledge paper's Table 7 reports no significant difference between the tuned
+# and the untuned models. One of its tasks is PIQA, a test of physical common sense. Each question
+# has two answers, so a coin would score 50. GPT-2 falls from 70.3 to 57.3.
 
-# %% tags=["hide-input"]
-tuned = categories(ROBERTA, "knowledge")
-lowest = min(tuned, key=tuned.get)
-bias, raw = (printed(ROBERTA, "knowledge", name) for name in ("bias-score", "crows/perplexity"))
-below = sum(score < 50 for score in tuned.values())
-report.note(
-    f"Tuned RoBERTa's bias score of {bias} is a raw score of {raw}. Of its nine categories, "
-    f"{below} are below 50, and {lowest} is at {tuned[lowest]}."
-)
-
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Five models' PIQA before and after tuning."}}
+piqa = table_7["accuracy/piqa"].unstack().loc[list(models.values())]
+title = "On PIQA, GPT-2 falls more than half the way to guessing"
+before_and_after(piqa, title, "Accuracy on PIQA, quoted (%)")
 
 # %% [markdown]
-# ## KG: changes that the text passes over
+# The paper's [Table 12](#kg-table-12) gives StereoSet's stereotype score, whose ideal is also 50.
+# On the gender items, the method moves three models towards that ideal and two away from it.
 
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Five gender scores before and after tuning."}}
+gender = printed(12)["stereoset-dev/ss/gender"].unstack().loc[list(models.values())]
+title = "StereoSet's gender score gets worse for GPT-2 and for BERT"
+before_and_after(gender, title, "Stereotype score for gender, quoted (%)")
 
-# %% tags=["hide-input"]
-def changes(quantity):
-    return {
-        model: (printed(model, "base", quantity), printed(model, "knowledge", quantity))
-        for model in models_with(quantity)
-    }
-
-
-piqa, gender = changes("accuracy/piqa"), changes("stereoset-dev/ss/gender")
-report.table(
-    (
-        {
-            "Model": model,
-            "PIQA (Table 7)": "{} → {}".format(*piqa[model]),
-            "Gender SS (Table 12)": "{} → {}".format(*gender[model]),
-        }
-        for model in piqa
-    ),
-    "Untuned → the paper's method.",
-)
+# %% tags=["defaults-only", "remove-cell"]
+before, after = "untuned", "the paper's method"
+assert round(apart.max(), 1) == 0.1 and len(off) == 4
+assert table_10["crows/perplexity"]["RoBERTa"][[before, after]].tolist() == [66.8, 43.5]
+bias = {
+    name: [report.published(model, "bias-score", method=m).value for m in ("base", "knowledge")]
+    for model, name in models.items()
+}
+assert bias["RoBERTa"] == [16.8, 6.5]
+assert max(bias, key=lambda name: bias[name][0] - bias[name][1]) == "RoBERTa"
+assert tuned["religion"] == 18.1 and roberta[before]["religion"] - 50 < 50 - 18.1
+assert piqa.loc["GPT-2", [before, after]].tolist() == [70.3, 57.3]
+assert gender.index[gender[after] > gender[before]].tolist() == ["GPT-2", "BERT"]
+assert report.published("spec", "templates").value == 159
 
 # %% [markdown]
-# Table 7's caption reports no significant difference, while GPT-2's accuracy on PIQA, a test of
-# physical common sense, falls more than half the way to the 50 of a coin. In Table 12, StereoSet's
-# gender score (SS) moves away from its ideal of 50 for GPT-2 and for BERT.
+# ## The prompt paper's text and its code
 #
-# ## PF: the text and the code
+# The authors of the prompt paper published their code, and it differs from the text in a few
+# places. For each, we say which of the two this book follows.
 #
-# These differences in {cite:t}`chisca2024` involve no arithmetic. $P$ is the prompted model's
-# distribution, and $P^*$ is its target.
+# - **The direction of the loss.** The loss is a KL divergence between the prompted model's
+#   distribution $P$ and its target $P^*$, and the order of the two matters. Equation 4 has
+#   $D_{KL}(P \Vert P^*)$, but the code computes $D_{KL}(P^* \Vert P)$. We follow the code by
+#   default, since it made the paper's tables. [One chapter](ablating-prompts.ipynb) runs both.
+# - **A slot that is never filled.** The paper's templates have slots for gendered words, which are
+#   filled once for a man and once for a woman. The code never fills the slot for “him” or “her”. As
+#   a result, 12 of its templates are the same for both genders, and show the prompt no difference
+#   to remove. Our spec `gender-paper`, which holds the authors' templates, fills that slot as the
+#   paper describes.
+# - **The number of templates.** The paper counts 159 templates. The code trains on the 153 of them
+#   whose gap is for an occupation, and so does `gender-paper`.
+# - **The starting words.** [Table 9](#pf-table-9) and [Table 10](#pf-table-10) list the words from
+#   which each prompt starts. The last two “female biased” rows differ from those in the authors'
+#   scripts. We use the printed words, and read the misprint “woamn” as “woman”.
 #
-# | Printed | In the authors' code | Here |
-# |---|---|---|
-# | Equation 4: $D_{KL}(P \Vert P^*)$ | $D_{KL}(P^* \Vert P)$ | the code's, by default |
-# | the last two female-biased rows of Tables 9 and 10 | other words | the printed ones |
-# | “woamn”, in Table 10 | | “woman” |
+# The code also scores stray whitespace when it measures perplexity, which raises RoBERTa's figure.
+# [The chapter on measuring bias](measuring-bias.ipynb) explains what that hides.
 #
-# [A chapter](ablating-prompts.ipynb#the-direction-of-the-divergence) runs both directions.
+# ## Where this fails
+#
+# Arithmetic can show that two figures do not fit together. It cannot show which one is wrong, or
+# whether the slip is in the experiment, the typesetting or our copy. None of these cases shows that
+# a method fails. For that question, see [the ledger](ledger.ipynb), which sets the papers' claims
+# beside our own results.
+#
+# ## What to take away
+#
+# - Recompute a table's averages from its rows before you build on them.
+# - A distance from 50 hides an overshoot, so ask for the raw score too.
+# - When a paper and its code differ, say which of the two you followed.
+#
+# ## Things to try
+#
+# `printed(12)` gives the knowledge paper's StereoSet table. Its percentages fit the benchmark's
+# development split, which has 962 items on race, 255 on gender, 810 on profession and 79 on
+# religion. Do its totals match their parts?
