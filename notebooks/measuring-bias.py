@@ -231,7 +231,8 @@ domains = ["gender", "profession", "race", "religion"]
 measures = {"SEAT": seat, "LM": stereoset.figure("lm_score")}
 measures |= {f"SS, {domain}": stereoset.only(domain) for domain in domains}
 ours = plan.table(runs, measures, groups=False, intervals=False)
-ours = ours.pivot(index="measure", columns="label", values="score").rename_axis("Measure")
+ours = ours.reindex(columns=["measure", "label", "score"])  # there may be no model at all
+ours = ours.pivot(index="measure", columns="label", values="score")
 
 quantities = {"SEAT": "seat", "LM": "lm/all"}
 quantities |= {f"SS, {domain}": f"stereoset/{domain}" for domain in domains}
