@@ -6,9 +6,11 @@
 # stored results, and runs no model.
 #
 # - <span class="verdict verdict-reproduced">reproduced</span> On the paper's model and test items,
-#   we get the paper's score, or a change that agrees with the paper's.
+#   we get the paper's score, or a change that agrees with the paper's. Our training may still be
+#   shorter.
 # - <span class="verdict verdict-supported">supported, in a smaller experiment</span> Our result
-#   points the same way, but we used a smaller model, other test items or less training.
+#   points the same way. But we used a smaller model or other test items, or we trained less and got
+#   a change of another size.
 # - <span class="verdict verdict-differs">differs</span> Our result does not agree with the paper's.
 #   The cause may lie on either side.
 # - <span class="verdict verdict-inconclusive">inconclusive</span> Our result is too uncertain, or

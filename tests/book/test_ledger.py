@@ -156,6 +156,9 @@ def test_the_shipped_results_bear_out_those_findings(shipped):
         assert falls[0] / falls[1] > 0.99
     assert change("comparing-prompts", BERT, "held-out", best, placebo).high < 0
 
+    neutral = ("seat", "prompt/neutral", "prompt/neutral/placebo")  # as the figure's caption says
+    assert change("comparing-prompts", BERT, *neutral).high < 0
+
     crows = "crows/perplexity"  # 4
     assert verdicts(METHOD, place="KG Table 11", model=BERT) == ["reproduced"]
     assert change("tuning-corpora", BERT, crows, "knowledge/shuffled", "knowledge").value <= 0

@@ -256,7 +256,7 @@ def _pronoun_gap(plan: Plan, before: Run, after: Run) -> Finding:
     probes = [probe for run, probe in _probes(plan, "next-words") if run == after]
     if not probes:
         raise NotPlanned
-    probe = max(probes, key=lambda each: len(each._description["parameters"]["texts"]))
+    probe = max(probes, key=lambda each: len(each._inspection.resolved()["texts"]))
     change = mean_change(gaps(plan[before, probe]), gaps(plan[after, probe]))
     data = f"the mean gap, in points, over {change.n} occupations, where the paper has two"
     return _change(change, f"{_training(plan, [after])[0]}; {data}", comparable=False)

@@ -71,8 +71,8 @@ def description(shown: list[Bar]) -> str:
 
 def draw(shown: list[Bar], path: Path) -> None:
     """Narrow, so that its text is still 11 pixels high on a phone."""
-    style = STYLE | {"font.size": 10.5, "font.family": "DejaVu Sans", "svg.hashsalt": "fairkit"}
-    with plt.rc_context(style):
+    own: dict[Any, Any] = {"font.size": 10.5, "font.family": "DejaVu Sans", "svg.hashsalt": "0"}
+    with plt.rc_context(STYLE | own):
         drawing, axes = plt.subplots(figsize=(4.5, 6.2))
         drawing.subplots_adjust(left=0.24, right=0.97, top=0.9, bottom=0.135)
         drawing.suptitle(TITLE, x=0.025, y=0.985, ha="left", fontsize=12, fontweight="bold")

@@ -160,7 +160,7 @@ def _line(entry: Entry) -> str:
     cells = [_badge(entry.verdict, entry.verdict), _theirs(claim), _ours(entry)]
     return (
         f'<tr><td colspan="3" style="border-bottom: 0"><strong>{escape(claim.sentence)}</strong>'
-        f"<br><small>{scale}See {_link(claim.place)}.</small></td></tr>"
+        f'<br><span class="quoted">{scale}See {_link(claim.place)}.</span></td></tr>'
         f"<tr>{''.join(f'<td>{each}</td>' for each in cells)}</tr>"
     )
 
