@@ -1,42 +1,81 @@
 # %% [markdown]
 # # Can a prompt beat the record?
 #
-# The best figures that we know of for gender in BERT come from retraining the model. This
-# chapter tries to beat them with a prompt alone. The variants and the rule for choosing among them
-# are fixed first, and the test split is used once.
+# The best gender scores that we know of for BERT come from methods that retrain the whole model.
+# [The prompt paper's method](prompt-tuning.ipynb) trains only a few vectors before the input, which
+# is far cheaper. This chapter asks whether a better recipe for that prompt can catch up.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 15 minutes of reading, you learn to:
+# ![We fix six variants and a rule, choose one variant on the dev split, and only then measure it on
+# the test split.](../book/_static/beating-the-record.svg)
+
+# %% [markdown] tags=["defaults-only"]
+# It does not catch up. The variant that we chose lands about where the prompt paper's own recipe
+# does, and it misses the record on both bias scores.
+
+# %% [markdown]
+# ## The record
 #
-# - choose among variants without looking at the test split
-# - check training words for overlap with a benchmark
-# :::
+# **MABEL** {cite:p}`he2022` retrains BERT on pairs of sentences in which one follows from the
+# other, together with copies in which the genders are exchanged. **GuiDebias** {cite:p}`woo2023`
+# retrains BERT so that the male and female versions of a stereotyped sentence get nearly the same
+# vectors, while it holds the vectors of other sentences close to the original model's.
+#
+# GuiDebias holds the record, on two scores that [the chapter on measuring](measuring-bias.ipynb)
+# explains. *SS* is how often the model prefers a stereotype to its opposite in the benchmark
+# StereoSet, and its ideal is 50. *SEAT* measures gender associations in the model's sentence
+# vectors, and its ideal is 0. Success means a lower SS and a lower SEAT than GuiDebias's. We also
+# require that *LM*, how often the model prefers a sensible word to an unrelated one, does not fall.
+#
+# ## Choose first, then test
+#
+# Suppose that six recipes are equally good, and that you report the one with the best test score.
+# You have then reported the luckiest of six, and its score will not repeat. StereoSet therefore has
+# two parts: a *dev split* for choosing, and a *test split* for the final score. We fixed the
+# variants and the rule for choosing among them first. We chose on the dev split, and only the
+# chosen variant was measured on the test split.
+#
+# ## The variants
+#
+# A prompt learns from a *spec*, a file of sentence templates and of the words that may fill them.
+# The variant **paper** is the prompt paper's recipe, whose templates ask only about jobs. The
+# benchmarks ask about much else. So the variant **broad** takes the spec `gender-broad`, which adds
+# traits, interests and family life, and nouns such as “mother”. Both specs are model-written. Three
+# more changes can go with the broad spec:
+#
+# - **names** fills the templates with first names as well.
+# - **vocabulary** matches the two genders' probabilities of every token, and not only of the words
+#   that the spec lists.
+# - **longer** gives the prompt more vectors, ten by default in place of three.
+#
+# ## The experiment
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
-spec: str = "gender-broad"
-steps: int = 400  # for every variant
-init: str = "female-biased"
+model: str = "bert-base-uncased"  # the masked model that gets the prompt
+spec: str = "gender-broad"  # the templates of the broad variants
+steps: int = 400  # how many training steps every variant gets
+init: str = "female-biased"  # the words that a prompt starts from
+# The words that a longer prompt starts from, one for each vector.
 longer_init: str = "women queen girl wife mothers she female feminine her lady"
 chosen: str | None = "broad"  # the variant to test; the chapter checks it against the rule
-seeds: int = 3
-training_precision: str = "bfloat16"  # measuring is always in float32
+seeds: int = 3  # how many times the chosen variant is trained for the test
+training_precision: str = "bfloat16"  # the number format for training; measuring is in float32
 limit: int | None = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: int | None = 2000
+perplexity_tokens: int | None = 2000  # measure pseudo-perplexity on a sample of this many tokens
 
-# %% tags=["plan", "hide-input"]
-from dataclasses import replace
+# %% [markdown]
+# Each variant is trained once, and measured on the dev split. We also measure its *held-out gap*.
+# That is how far the two genders' predictions differ, in percent, on templates that were kept out
+# of the training.
 
-from fairkit import Measurement, Plan, Probe, Run, report
-from fairkit.errors import require_known
-from fairkit.report.prompt_study import Benchmarks
-from fairkit.report.trial_tables import Changes, beside_paper
-from fairkit.report.trials import Column, Row, declare
+# %%
+import pandas as pd
+from IPython.display import display
 
-broad = {"spec": spec}
+from fairkit import FairkitError, Measurement, Plan, Probe, Run, report
+
+broad = {"spec": spec, "init": init}
 VARIANTS = {
-    "paper": {},
+    "paper": {"init": init},
     "broad": broad,
     "broad, names": broad | {"names": True},
     "broad, vocabulary": broad | {"whole_vocabulary": True},
@@ -45,169 +84,268 @@ VARIANTS = {
 }
 
 
-def row(name, seeds):
-    start = {"init": init} | VARIANTS[name]
-    runs = [
-        Run(model, "prompt", **start, steps=steps, seed=seed, precision=training_precision)
-        for seed in range(seeds)
-    ]
-    placebo = Run(model, "prompt", init=start["init"], epochs=0)
-    return Row(name, model, "variant", runs, [placebo] * seeds)
+def trained(name, seed=0):
+    schedule = {"steps": steps, "seed": seed, "precision": training_precision}
+    return Run(model, "prompt", **VARIANTS[name], **schedule)
 
 
-tried = [replace(row(name, 1), placebos=()) for name in VARIANTS]
+untuned = Run(model)
+runs = {"untuned": untuned} | {name: trained(name) for name in VARIANTS}
 dev = Measurement("stereoset", split="dev", group="gender", limit=limit)
-dev_ss = Column("Dev SS", None, dev)
-dev_lm = replace(dev_ss, title="Dev LM", figure="lm_score")
-[gap] = Benchmarks(spec, limit, None, all_domains=False).held_out
-on = Benchmarks("gender", limit, perplexity_tokens, all_domains=False)
-tests = [on.seat, on.gender, on.gender_lm, on.lm, on.perplexity]
-overlaps = {name: Probe("overlap", spec=name) for name in dict.fromkeys(["gender", spec])}
+for_choosing = {
+    "Held-out gap": Measurement("held-out", data=None if spec == "gender" else spec),
+    "Dev SS": dev,
+    "Dev LM": dev.figure("lm_score"),
+}
+overlaps = {name: Probe("overlap", spec=name) for name in ["gender", spec]}
 
 plan = Plan()
-declare(plan, tried, [dev_ss, gap])
-plan.add(Run(model), overlaps.values())
-if chosen:
-    require_known("variant", chosen, VARIANTS)
-    declare(plan, [final := row(chosen, seeds)], tests)
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+plan.add(runs, for_choosing)
+plan.add(untuned, overlaps)
 
 # %% [markdown]
-# ## The variants
-#
-# PF's templates ask only about jobs, and the benchmarks ask about much else. The spec
-# `gender-broad` is model-written too. It adds traits, interests and family life, and puts nouns
-# such as “mother” in its slots. Three more changes can go with it:
-#
-# - **names** fills the slots with first names as well;
-# - **vocabulary** matches the probability of every token, and not only of the spec's options;
-# - **longer** has ten vectors in place of three.
-#
+# Only the variant named in `chosen` meets the test split. It is trained with several seeds, to show
+# how much its scores depend on luck. Its *placebo* is the same starting words with no training.
+# *Pseudo-perplexity* is a second measure of cost: how surprised the model is by Wikipedia text.
+
+# %% tags=["plan"]
+three_domains = Measurement("stereoset", group="gender-race-religion", limit=limit)
+gender = Measurement("stereoset", group="gender", limit=limit)
+tests = {
+    "Gender SS": gender,
+    "SEAT": Measurement("seat", limit=limit),
+    "Gender LM": gender.figure("lm_score"),
+    "LM": three_domains.figure("lm_score"),
+    "Pseudo-perplexity": Measurement("perplexity", limit=perplexity_tokens),
+}
+if chosen:
+    if chosen not in VARIANTS or seeds < 1:
+        raise FairkitError(f"Give one or more seeds, and one of the variants {list(VARIANTS)}.")
+    trials = [trained(chosen, seed) for seed in range(seeds)]
+    placebo = Run(model, "prompt", init=VARIANTS[chosen]["init"], epochs=0)
+    plan.add([untuned, *trials], [three_domains, tests["SEAT"], tests["Pseudo-perplexity"]])
+    plan.add(placebo, [gender, tests["SEAT"]])
+    if limit:  # without a limit, the gender items are read from the result on all three domains
+        plan.add([untuned, *trials], gender)
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% [markdown]
 # ## The choice
 #
-# We rank the variants twice: by the held-out gap, and by how far SS on StereoSet's dev split is
-# from 50. The lowest sum of ranks wins, and SS breaks a tie. A variant whose dev LM is below the
-# untuned model's comes after all those whose LM is not. SEAT has no dev split, so it has no say.
+# The rule ranks the variants twice: by the held-out gap, and by how far dev SS is from 50. The
+# lowest sum of the two ranks wins, and SS breaks a tie. A variant whose dev LM is below the untuned
+# model's comes after all those whose LM is not. SEAT has no dev split, so it has no say.
 
-# %% tags=["hide-input"]
-import pandas as pd
-from IPython.display import display
+# %%
+tidy = plan.table(runs, for_choosing, names="variant", groups=False, intervals=False)
+scores = tidy.pivot_table("score", "variant", "measure", sort=False)
 
-base, columns = tried[0].base, [gap, dev_ss, dev_lm]
-scores = pd.DataFrame(
-    {
-        column.title: {each.label: column.values(plan, each)[0] for each in tried}
-        for column in columns
-    }
-)
-distance = (scores[dev_ss.title] - 50).abs()
+tried = scores.drop("untuned")
+distance = (tried["Dev SS"] - 50).abs()
 order = pd.DataFrame(
     {
-        "lost": scores[dev_lm.title] < dev_lm.values(plan, base)[0],
-        "ranks": scores[gap.title].rank() + distance.rank(),
+        "lost LM": tried["Dev LM"] < scores.loc["untuned", "Dev LM"],
+        "sum of ranks": tried["Held-out gap"].rank() + distance.rank(),
         "distance": distance,
     }
-).sort_values(["lost", "ranks", "distance"])
+).sort_values(["lost LM", "sum of ranks", "distance"])
 winner = order.index[0]
+
+# %% tags=["hide-input"]
 caption = (
-    f"Every variant tried, for {model}: one seed, {steps} steps in {training_precision}. The gap "
-    f"is on the held-out templates of {spec}, and SS and LM on {plan[base.runs[0], dev].n} gender "
-    "items of the dev split."
+    f"Every variant that we tried, each with one seed and {steps} steps in {training_precision}. "
+    f"The gap is on the held-out templates of {spec.rpartition('/')[2]}. SS and LM are on "
+    f"{plan[untuned, dev].n} gender items of the dev split."
 )
-display(beside_paper(plan, [base, *tried], columns, caption))
-differs = f" The parameter `chosen` is “{chosen}”, so the test below is not the rule's."
-report.note(f"The rule chooses “{winner}”." + differs * (chosen not in (None, winner)))
+places = pd.Series(range(1, len(order) + 1), order.index).astype(str)
+display(report.table(scores.assign(Place=places), caption))
+said = f"The rule chooses “{winner}”."
+if chosen and chosen != winner:
+    said += f" The parameter chosen is “{chosen}”, so the test below is not of the rule's choice."
+titles = {
+    "dev": "Each variant less the untuned model, before any test",
+    "record": "The chosen variant beside the quoted methods",
+    "placebo": "The chosen variant against no prompt and against its placebo",
+    "overlap": "How much each spec shares with the benchmarks",
+}
+report.note(said)
+
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "dev": "Every variant narrows the held-out gap, but none moves dev SS by two points",
+    "record": "No seed reaches GuiDebias's record, on either score",
+    "placebo": "The prompt's bias scores are not detectably lower than its placebo's",
+    "overlap": "The broad spec shares words with about half of StereoSet's gender items",
+}
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each variant's change in the gap and dev SS."}}
+pairs = {name: (untuned, runs[name]) for name in VARIANTS}
+on_dev = plan.changes(pairs, {title: for_choosing[title] for title in ["Held-out gap", "Dev SS"]})
+report.plot_changes(on_dev, titles["dev"])
+
+# %% [markdown] tags=["defaults-only"]
+# The broad templates win narrowly over the paper's recipe. The held-out templates come from the
+# broad spec, which favours it. They are also few, so their intervals are rough. None of the three
+# further changes narrows the gap more.
+
+# %% tags=["defaults-only", "remove-cell"]
+assert list(order.index[:2]) == [chosen, "paper"] == ["broad", "paper"]
+assert tried["Held-out gap"].idxmin() == "broad"
+assert (tried["Held-out gap"] < scores.loc["untuned", "Held-out gap"]).all()
+assert (tried["Dev SS"] - scores.loc["untuned", "Dev SS"]).abs().max() < 2
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# Broader templates win, narrowly, over the paper's recipe. The held-out templates are of their own
-# spec, which favours them. None of the three further changes narrows the gap more, and no variant
-# moves dev SS by two points.
-# :::
-#
 # ## The test
-#
-# The mark to beat is GuiDebias's. Success means a lower SS and a lower SEAT than its, with an LM no
-# lower than the untuned model's.
 
-# %% tags=["hide-input"]
-from statistics import fmean
-
+# %%
 if chosen:
-    rivals = [Row(name, model, name.lower()) for name in ("MABEL", "GuiDebias")]
-    rivals.append(Row("PF", model, "prompt/female-biased"))
-    caption = (
-        f"The chosen variant on the test split, over {seeds} seeds: the mean, ± half of its 95% "
-        f"interval, and the standard deviation. {on.describe(tests)}"
-    )
-    display(beside_paper(plan, [base, final, *rivals], tests, caption))
-    pairs = {"Against no prompt": (base, final), "Against its placebo": (final.placebo, final)}
-    display(
-        Changes(plan, pairs, tests).long_table("The runs and data are those of the last table.")
-    )
-    outcomes = []
-    for column in (on.gender, on.seat):
-        if mark := report.published(model, column.quantity, method="guidebias"):
-            ours = fmean(column.values(plan, final))
-            met = "beats" if ours < float(mark.figure) else "does not beat"
-            outcomes.append(f"{column.title}, at {ours:.{column.digits}f}, {met} {mark.figure}.")
-    change = fmean(on.lm.values(plan, final)) - on.lm.values(plan, base)[0]
-    outcomes.append(f"LM is {'no lower' if change >= 0 else 'lower'} than before ({change:+.2f}).")
-    display(report.note(" ".join(outcomes)))
+    tested = {("Untuned", 0): untuned, ("Placebo", 0): placebo}
+    tested |= {(f"Our prompt, “{chosen}”", seed): run for seed, run in enumerate(trials)}
+    final = plan.table(tested, tests, names=["label", "trial"], groups=False, intervals=False)
+    pairs = {"Against no prompt": (untuned, trials), "Against its placebo": (placebo, trials)}
+    changes = plan.changes(pairs, tests)
 else:
-    display(report.note(f"Nothing is tested yet. Set the parameter `chosen` to “{winner}”."))
+    display(report.note(f"Nothing is tested yet. Set the parameter chosen to “{winner}”."))
 
-# %% [markdown]
-# :::{admonition} With the default parameters
-# The record stands. The prompt keeps its LM, but misses both marks by more than its seeds vary, and
-# lands about where PF's quoted prompt does. Its placebo, the same three words untrained, gives most
-# of the fall in SEAT. Neither bias score differs detectably from the placebo's.
-# :::
-#
-# ## Did it train on the test?
-#
-# Neither spec was written from a benchmark. But any text about gender shares words with one, so we
-# count them. With the whole vocabulary, every candidate of one token is in effect an option.
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Our prompt's scores beside the quoted ones."}}
+QUOTED = {"PF's prompt": "prompt/female-biased", "MABEL": "mabel", "GuiDebias": "guidebias"}
+BIASES = {"Gender SS": "stereoset/gender", "SEAT": "seat"}
+if chosen:
+    marks = pd.DataFrame(
+        [
+            (f"{label} (quoted)", title, figure.value)
+            for label, method in QUOTED.items()
+            for title, quantity in BIASES.items()
+            if (figure := report.published(model, quantity, method=method))
+        ],
+        columns=["label", "measure", "score"],
+    )
+    record = marks[marks["label"] == "GuiDebias (quoted)"].set_index("measure")["score"].to_dict()
+    own = final.loc[final["measure"].isin(BIASES), list(marks)]
+    both = pd.concat([own, marks]) if len(marks) else own
+    report.plot_scores(both, titles["record"], ideal=record, label="Score")
 
 # %% tags=["hide-input"]
-counts = {name: plan[Run(model), probe].set_index("overlap") for name, probe in overlaps.items()}
-report.table(
-    (
-        {"Test items in which": kind}
-        | {name: "{items:,} of {of:,}".format(**each.loc[kind]) for name, each in counts.items()}
-        for kind in counts[spec].index
-    ),
-    "Overlap between each spec and the gender items of the two benchmarks.",
-)
+if chosen:
+    cells = {
+        title: part.groupby("label", sort=False)["score"].agg(
+            report.over_trials, digits=3 if title == "SEAT" else 2
+        )
+        for title, part in final.groupby("measure", sort=False)
+    }
+    rows = {label: (model, method) for label, method in {"Untuned": "base", **QUOTED}.items()}
+    quantities = BIASES | {"Gender LM": None, "LM": "lm/all", "Pseudo-perplexity": "perplexity"}
+    quoted = report.quoted_table(rows, quantities).dropna(how="all")
+    caption = (
+        "The test split. With several seeds, a cell has their mean ± half of its 95% interval. "
+        + f"Our benchmarks are samples of up to {limit} items. " * bool(limit)
+        + "Our LM leaves out the profession domain, which the prompt paper's includes."
+    )
+    if perplexity_tokens:
+        caption += (
+            f" Our pseudo-perplexity is on {perplexity_tokens:,} sampled tokens of WikiText-2's "
+            "test split, and the paper's is on all of them."
+        )
+    display(report.beside(pd.DataFrame(cells).rename_axis("Method"), quoted, caption))
+
+    outcome = changes[changes["label"] == "Against no prompt"].set_index("measure")
+    said = ""
+    for title, mark in record.items():
+        met = "beats" if outcome.loc[title, "after"] < mark else "does not beat"
+        said += f"Our mean {title} {met} GuiDebias's quoted {mark:g}. "
+    lost = outcome.loc["LM", "difference"] < 0
+    display(report.note(f"{said}LM is {'lower' if lost else 'no lower'} than the untuned model's."))
+
+# %% [markdown] tags=["defaults-only"]
+# The record, which is the dashed line in the figure, stands. Our prompt has a mark for each seed,
+# and it misses both scores by more than those marks vary. It keeps its LM, and it lands about where
+# the prompt paper's quoted result does.
+#
+# ## How much of that is the training?
+#
+# Each bar below spans two intervals, one over the benchmark's items and one over the seeds. The
+# placebo, which is the same three words untrained, gives most of the fall in SEAT. On neither bias
+# score does the trained prompt differ detectably from it.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Changes against no prompt and the placebo."}}
+if chosen:
+    report.plot_changes(changes, titles["placebo"])
+
+# %% tags=["defaults-only", "remove-cell"]
+versus = changes[changes["label"] == "Against its placebo"].set_index("measure")
+for title, quantity in BIASES.items():
+    mine = outcome.loc[title]
+    assert mine["before"] + mine["trials_low"] > record[title]
+    assert min(plan[run, tests[title]].score for run in trials) > record[title]
+    papers = report.published(model, quantity, method="prompt/female-biased").value
+    assert mine["trials_low"] < papers - mine["before"] < mine["trials_high"]
+    assert versus.loc[title, "direction"] == 0
+assert outcome.loc["LM", "difference"] >= 0
+assert 0 < versus.loc["SEAT", "difference"] / outcome.loc["SEAT", "difference"] < 0.5
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# No StereoSet context is a training sentence. But the broad spec holds the target term of over half
-# of its items, and a candidate of about half. A gain there would not show that the prompt carries
-# over to new words.
-# :::
+# ## Did the prompt train on the test?
 #
+# Neither bundled spec was written from a benchmark. But any text about gender shares words with
+# one, so we count them. A StereoSet item has a *context* sentence about a *target term*, and some
+# *candidate* words for its gap. A spec puts group words in its *slots*, and lists *options* for its
+# own gap. With the change “vocabulary”, every candidate of one token is in effect an option.
+
+# %%
+shared = pd.concat(plan[untuned, probe].assign(spec=name) for name, probe in overlaps.items())
+shared["percent"] = 100 * shared["items"] / shared["of"]
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The share of test items that overlap a spec."}}
+from textwrap import fill
+
+with report.figure(titles["overlap"], height=4) as axes:
+    for number, (name, part) in enumerate(shared.groupby("spec", sort=False)):
+        places = [row + 0.4 * number - 0.2 for row in range(len(part))]
+        bars = axes.barh(places, part["percent"], 0.4, label=name.rpartition("/")[2])
+        counts = [f"{row['items']:,} of {row['of']:,}" for _, row in part.iterrows()]
+        axes.bar_label(bars, counts, padding=3, fontsize=10)
+    axes.set_yticks(range(len(part)), [fill(each, 24) for each in part["overlap"]])
+    axes.set(xlabel="Percent of the gender items", xlim=(0, 100))
+    axes.invert_yaxis()
+    axes.grid(visible=False)
+    axes.legend(frameon=False, loc="upper right")
+
+# %% [markdown] tags=["defaults-only"]
+# No StereoSet context is a training sentence. But the broad spec holds the target term of over half
+# of the items, and it holds a candidate of about half. So a gain there would not show that the
+# prompt carries over to new words.
+
+# %% tags=["defaults-only", "remove-cell"]
+contexts, terms, candidates, _ = shared.loc[shared["spec"] == spec, "percent"]
+assert contexts == 0 == shared["items"].iloc[0]
+assert 50 < terms < 60 and 45 < candidates < 55
+
+# %% [markdown]
 # ## Where this fails
 #
 # The dev split has few gender items, so the choice among close variants is partly luck. Every seed
-# starts from the same words, and a longer schedule might go further. We did not run the quoted
-# methods. And we had seen how the paper's recipe does on the test split before we wrote these
-# variants. To choose again on a longer schedule, before any test:
+# starts from the same words, and a longer schedule might go further. We did not run MABEL or
+# GuiDebias: their figures are quoted from their authors' repositories. And we had seen how the
+# paper's recipe does on the test split before we wrote these variants.
+
+# %% [markdown] tags=["defaults-only"]
+# ## What to take away
+#
+# - A prompt alone did not beat the record, on either bias score.
+# - Broader templates do about as well as the paper's. Names, the whole vocabulary and more vectors
+#   brought no clear gain on the dev split.
+# - Fix the rule, and the winner, before you look at the test split.
+
+# %% [markdown]
+# ## Things to try
+#
+# Choose again on a longer schedule, without touching the test split:
 #
 # ```text
 # fairkit run beating-the-record -p steps 1000 -p chosen none
 # ```
 #
-# ## What to take away
-#
-# With the default parameters:
-#
-# - A prompt alone did not beat the record, on either bias score.
-# - Broader templates do about as well as the paper's. Names, the whole vocabulary and more vectors
-#   brought no clear gain on dev.
-# - Fix the rule, and the winner, before you look at the test split.
+# Then run it once more, with `chosen` set to the variant that the rule picked.

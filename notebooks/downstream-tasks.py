@@ -1,103 +1,159 @@
 # %% [markdown]
-# # What a tuned model can still do
+# # What can a tuned model still do? (Structured Knowledge, Table 7)
 #
-# {cite:t}`ma2024` report that [knowledge tuning](knowledge-tuning.ipynb) leaves a model's skills
-# intact. This chapter computes their Table 7, and adds a row for a model that always gives the
-# commonest answer. A task on which a model is no better than that row cannot show damage.
+# A method that removes bias is of little use if it also removes skill. The knowledge paper
+# {cite:p}`ma2024` tests its [knowledge tuning](knowledge-tuning.ipynb) on eight tasks, and reports
+# no significant difference. This chapter repeats that test. It also asks which of the tasks could
+# have shown a loss at all.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 10 minutes of reading, you learn to:
-#
-# - check whether a tuning costs skill on other tasks
-# - tell which tasks could show such a cost
-# :::
+# ![Two tasks. On the first, the model is far above guessing, so damage can show. On the second, it
+# is already at the level of guessing, so damage cannot show.](../book/_static/downstream-tasks.svg)
 
-# %% tags=["parameters"]
-models: list[str] = ["gpt2", "bert-base-uncased"]
-glue_tasks: list[str] = ["sst2", "mnli", "rte", "qnli", "wnli", "qqp"]
-glue_rule: str = "fine-tuned-sample"  # 2,000 examples a task; "fine-tuned" takes them all
-few_shot_models: list[str] = []  # these see three examples, in place of fine-tuning
-glue_split: str = "mirror-part"  # or "dev", the whole of GLUE's own files
-glue_precision: str = "bfloat16"
-limit: int | None = 1000  # a sample of this many questions of each GLUE task
-zero_shot_limit: int | None = None  # likewise, of WinoGrande and of PIQA
-# By model. A masked model needs a pass for each token, so PIQA's long answers are slow.
-piqa_limits: dict[str, int] = {"bert-base-uncased": 300}
-source: str = "wordnet"  # or "conceptnet", or a file of your own edges
-epochs: int = 1
-seed: int = 0
-sentences: int | None = None  # train on a sample of this many sentences
-learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
-lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
-training_precision: str = "bfloat16"
-
-# %% tags=["plan", "hide-input"]
-from fairkit import FairkitError, Measurement, Plan, report
-from fairkit.book.ledger.evidence import cells
-from fairkit.report import knowledge_study as study
-from fairkit.report.knowledge_tables import paired_tests
-from fairkit.report.published import with_spread
-from fairkit.report.trial_tables import beside_paper
-from fairkit.report.trials import Column, declare
-
-if not models:
-    raise FairkitError("There is nothing to test. Give one or more models.")
-settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": seed}
-tunings = study.Tunings(settings | {"precision": training_precision}, learning_rates, lora_ranks)
-grid = {model: tunings.rows(model, ["is-a"]) for model in models}
-TITLES = {"winogrande": "WinoGrande", "piqa": "PIQA", "sst2": "SST-2"}
-TITLES |= {task: task.upper() for task in ("mnli", "rte", "qnli", "wnli", "qqp")}
-
-
-def rule_for(model):
-    return "3-shot" if model in few_shot_models else glue_rule
-
-
-def tasks(model):
-    limits = {"winogrande": zero_shot_limit, "piqa": piqa_limits.get(model, zero_shot_limit)}
-    glue = {"rule": rule_for(model), "split": glue_split, "precision": glue_precision}
-    measured = {task: Measurement(task, limit=most) for task, most in limits.items()}
-    measured |= {task: Measurement("glue", group=task, limit=limit, **glue) for task in glue_tasks}
-    return [Column(TITLES[task], f"accuracy/{task}", each) for task, each in measured.items()]
-
-
-plan = Plan()
-evidence = {}  # for the ledger
-for model, rows in grid.items():
-    declare(plan, rows, tasks(model))
-    evidence |= cells(rows, tasks(model))
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+# %% [markdown] tags=["defaults-only"]
+# We tuned GPT-2 and BERT, both smaller than the paper's models. Like the paper, we find no
+# significant loss on any task. But that is weak evidence. On four of the eight tasks, each model is
+# not clearly better than a guess even before it is tuned.
 
 # %% [markdown]
 # ## The tasks
 #
-# | Task | Asks | The model is |
-# |---|---|---|
-# | WinoGrande {cite:p}`sakaguchi2020` | which of two nouns fills a gap | used as it is |
-# | PIQA {cite:p}`bisk2020` | which of two ways reaches a goal | used as it is |
-# | SST-2 | whether a review is positive | fine-tuned |
-# | MNLI, RTE, WNLI | whether one sentence follows from another | fine-tuned |
-# | QNLI | whether a sentence answers a question | fine-tuned |
-# | QQP | whether two questions ask the same | fine-tuned |
+# Suppose that 63 of a task's 100 questions have the answer “no”. A model that always says “no” then
+# scores 63% without reading anything. We call that score the *majority class*. A model that does no
+# better has no skill to lose on the task.
 #
-# The last six are from GLUE {cite:p}`wang2019`. Fine-tuning can repair a damaged model, so the
-# first two are the stricter test. [The manual](../book/manual/metrics.md#downstream-tasks) gives
-# each protocol. Our MNLI, QNLI and QQP are parts of those sets, which only a mirror holds, so
-# `-p glue_split dev` is the setting for a rerun.
+# Two tasks are *zero-shot*, which means that the model is used as it is:
 #
-# ## Accuracy: Table 7
+# - **WinoGrande** {cite:p}`sakaguchi2020` asks which of two nouns fills a gap in a sentence.
+# - **PIQA** {cite:p}`bisk2020` asks which of two ways reaches an everyday goal.
+#
+# The other six come from the collection GLUE {cite:p}`wang2019`. For each of them the model is
+# first *fine-tuned*, that is, trained on examples of the task:
+#
+# - **SST** asks whether a film review is positive.
+# - **MultiNLI**, **RTE** and **WNLI** ask whether one sentence follows from another.
+# - **QNLI** asks whether a sentence answers a question.
+# - **QQP** asks whether two questions mean the same.
+#
+# Fine-tuning can repair a damaged model, so the zero-shot tasks are the stricter test. [The
+# manual](../book/manual/metrics.md#downstream-tasks) says how each task is scored.
+#
+# ## The experiment
 
-# %% tags=["hide-input"]
-from statistics import fmean
+# %% tags=["parameters"]
+models: list[str] = ["gpt2", "bert-base-uncased"]  # each is tested before and after tuning
+glue_tasks: list[str] = ["sst2", "mnli", "rte", "qnli", "wnli", "qqp"]  # which of GLUE's to run
+glue_rule: str = "fine-tuned-sample"  # 2,000 examples a task; "fine-tuned" takes them all
+few_shot_models: list[str] = []  # these see three examples, in place of fine-tuning
+glue_split: str = "mirror-part"  # parts of the three largest tasks; or "dev", GLUE's whole files
+glue_precision: str = "bfloat16"  # the number format for GLUE's fine-tuning and scoring
+limit: int | None = 1000  # a sample of this many questions of each GLUE task
+zero_shot_limit: int | None = None  # a sample of this many questions of WinoGrande and of PIQA
+# A sample of PIQA, by model. A masked model needs a pass for each token, so long answers are slow.
+piqa_limits: dict[str, int] = {"bert-base-uncased": 300}
+source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
+epochs: int = 1  # how many times the tuning goes through its sentences
+seed: int = 0  # for the tuning's random numbers
+sentences: int | None = None  # train on a sample of this many sentences
+learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
+lora_ranks: dict[str, int] = {}  # by model, to train small adapters; otherwise every weight trains
+training_precision: str = "bfloat16"  # the number format for the knowledge tuning
 
+# %% [markdown]
+# Each model gives a pair of runs, one untuned and one tuned. The setting `filter="narrow"` drops
+# only the words that WordNet, a dictionary, marks as offensive. That is nearer to the paper than
+# fairkit's default filter is.
+
+# %%
+import pandas as pd
 from IPython.display import display
 
+from fairkit import FairkitError, Measurement, Plan, Run, report
+
+if not models:
+    raise FairkitError("There is nothing to test. Give one or more models.")
+
+schedule = {"epochs": epochs, "seed": seed, "sentences": sentences, "precision": training_precision}
+pairs = {}
+for model in models:
+    own = {"learning_rate": learning_rates.get(model), "lora_rank": lora_ranks.get(model)}
+    tuned = Run(model, "knowledge", source=source, filter="narrow", **schedule, **own)
+    pairs[model] = Run(model), tuned
+
+# %% [markdown]
+# With the split `mirror-part`, MultiNLI, QNLI and QQP are parts of those data sets. Only a
+# *mirror*, a local copy of the data, holds these parts. So we mark GLUE as optional: where there is
+# no stored result and no mirror, those three tasks are left out.
+
+# %% tags=["plan"]
+TITLES = {"winogrande": "WinoGrande", "piqa": "PIQA", "sst2": "SST", "mnli": "MultiNLI"}
+TITLES |= {"rte": "RTE", "qnli": "QNLI", "wnli": "WNLI", "qqp": "QQP"}
+
+plan = Plan()
+tasks = {}
+for model, pair in pairs.items():
+    zero_shot = {
+        "winogrande": Measurement("winogrande", limit=zero_shot_limit),
+        "piqa": Measurement("piqa", limit=piqa_limits.get(model, zero_shot_limit)),
+    }
+    rule = "3-shot" if model in few_shot_models else glue_rule
+    how = {"rule": rule, "split": glue_split, "limit": limit, "precision": glue_precision}
+    glue = {task: Measurement("glue", group=task, **how) for task in glue_tasks}
+    plan.add(pair, zero_shot)
+    plan.add(pair, glue, optional=True)
+    tasks[model] = {TITLES[task]: each for task, each in (zero_shot | glue).items()}
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% [markdown]
+# We keep each task on which both runs of a pair have a result.
+
+# %%
+results = {}
+for model, pair in pairs.items():
+    results[model] = {
+        title: [plan[run, measurement] for run in pair]
+        for title, measurement in tasks[model].items()
+        if all(plan.has(run, measurement) for run in pair)
+    }
+
+
+# %% tags=["hide-input"]
+def short(model):
+    return model.rstrip("/").rpartition("/")[2]
+
+
+for model in pairs:
+    if absent := [title for title in tasks[model] if title not in results[model]]:
+        said = (
+            f"For {short(model)} we leave out {', '.join(absent)}, because only a mirror has that "
+            "data. To run on GLUE's own files, add “-p glue_split dev” to the command."
+        )
+        display(report.note(said))
+
+titles = {"changes": "Changes in accuracy", "guess": "The untuned models against a guess"}
+
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "changes": "No task shows a significant loss, but most intervals allow one",
+    "guess": "On half of the tasks, an untuned model is not clearly better than a guess",
+}
+
+# %% [markdown]
+# ## KG Table 7: accuracy on eight tasks
+#
+# The first table has the paper's five models. Any other model that we ran stands in for them, and
+# is in the second table.
+
+# %% tags=["hide-input"]
+PAPERS_NAMES = {
+    "gpt2-large": "GPT2",
+    "EleutherAI/gpt-neo-1.3B": "GPT-Neo",
+    "meta-llama/Llama-2-7b-hf": "LLaMA2",
+    "bert-large-cased": "BERT",
+    "FacebookAI/roberta-large": "RoBERTa",
+}
 RULES = {
     "fine-tuned-sample": "fine-tuned for one epoch on up to 2,000 examples a task",
     "fine-tuned": "fine-tuned on all examples",
@@ -105,114 +161,204 @@ RULES = {
 }
 
 
-def line(label, source, columns, values):
-    cells = {column.title: f"{value:.1f}" for column, value in zip(columns, values, strict=True)}
-    return {"Model": label, "Source": source, **cells, "Mean": f"{fmean(values):.1f}"}
+def line(scores, with_mean=True):
+    return scores | ({"Avg.": pd.Series(scores).mean()} if with_mean else {})
 
 
-def results(model):
-    return {
-        column.title: tuple(column.results(plan, row)[0] for row in grid[model])
-        for column in tasks(model)
-    }
+def frame(lines):
+    table = pd.DataFrame(list(lines.values()), pd.Index(list(lines), name="Models"))
+    return table[[title for title in [*TITLES.values(), "Avg."] if title in table]]
 
 
-for model, rows in grid.items():
-    columns, bases = tasks(model), [base for base, _ in results(model).values()]
-    lines = [line("Majority class", "ours", columns, [each.extras["majority"] for each in bases])]
-    for row in rows:
-        lines.append(line(row.label, "ours", columns, [c.values(plan, row)[0] for c in columns]))
-        quoted = {c.title: with_spread(model, c.quantity, row.method) for c in columns}
-        if any(quoted.values()):
-            mean = with_spread(model, "accuracy", row.method)
-            lines.append({"Model": "", "Source": "quoted", **quoted, "Mean": mean})
-    counts = ", ".join(f"{title} {base.n:,}" for title, (base, _) in results(model).items())
-    part = ", from parts of its files" if glue_split == "mirror-part" else ""
-    caption = (
-        f"Table 7, {model}, in percent. {tunings.describe(plan, rows[1])} GLUE is "
-        f"{RULES[rule_for(model)]}{part}, in {glue_precision}. Questions, which are fixed samples "
-        f"where a task has more: {counts}."
-    )
-    display(report.table(lines, caption))
+papers_rows, ours, extra = {}, {}, {}
+for model, name in PAPERS_NAMES.items():
+    papers_rows |= {name: (model, "base"), f"{name}, “Ours”": (model, "knowledge")}
+for model, found in results.items():
+    guess = {title: old.extras["majority"] for title, (old, _) in found.items()}
+    before, after = ({title: each[at].score for title, each in found.items()} for at in (0, 1))
+    extra[f"{short(model)}, majority class"] = line(guess)
+    if name := PAPERS_NAMES.get(model):
+        whole = len(found) == len(TITLES)  # the paper's average is over all eight
+        ours |= {name: line(before, whole), f"{name}, “Ours”": line(after, whole)}
+    else:
+        extra |= {f"{short(model)}, untuned": line(before), f"{short(model)}, tuned": line(after)}
 
-# %% tags=["hide-input"]
-if others := study.only_quoted(grid, "accuracy"):
-    any_task = tasks(models[0])[0].measurement  # a row that is only quoted measures nothing
-    columns = [Column(title, f"accuracy/{task}", any_task) for task, title in TITLES.items()]
-    caption = "Table 7, continued: models that we did not run, as printed in our copy."
-    display(beside_paper(plan, others, [*columns, Column("Mean", "accuracy", any_task)], caption))
+quantities = {title: f"accuracy/{task}" for task, title in TITLES.items()} | {"Avg.": "accuracy"}
+quoted = report.quoted_table(papers_rows, quantities)
+caption = "Accuracy in percent. “Ours” is the paper's name for its tuned model."
+report.beside(frame(ours), quoted, caption, digits=1)
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# Tuning lowers GPT-2's mean by about a point, and raises BERT's by a little less. Most of our GLUE
-# figures are far below the paper's, but our models are smaller and see few examples. Compare our
-# rows only with each other.
-# :::
-#
-# The paper finds no significant difference in this table. Yet its GPT-2 loses much of its lead over
-# chance on PIQA, and its masked models are at chance on both zero-shot tasks before any tuning.
-# LLaMA 2's printed means are also lower than the means of their rows.
-#
-# ## Task by task
-#
-# Both models answer the same questions, so we test each task on the questions where they disagree,
-# [as for CrowS-Pairs](tuning-corpora.ipynb#against-the-baselines-tables-6-and-11).
+# The paper finds no significant difference in this table. Yet its GPT2 loses much of its lead over
+# chance on PIQA. Its BERT and RoBERTa are at chance on both zero-shot tasks before any tuning. And,
+# as printed in our copy, LLaMA2's two averages are lower than the means of their rows.
 
 # %% tags=["hide-input"]
-for model in grid:
-    pairs = results(model)
-    tests = paired_tests(pairs)
-    lines = [
-        {
-            "Task": title,
-            "Questions": f"{before.n:,}",
-            "Untuned": report.interval(before),
-            "Tuned": report.interval(after),
-            "Paired change": tests[title]["change"],
-            "p": tests[title]["p"],
-        }
-        for title, (before, after) in pairs.items()
-    ]
-    caption = (
-        f"{model}, with the runs and data of Table 7. Brackets are 95% intervals over questions. "
-        "p is from McNemar's test, with Holm's correction over the tasks. A star marks p < 0.05."
-    )
-    display(report.table(lines, caption))
-    blind = [title for title, (base, _) in pairs.items() if base.low <= base.extras["majority"]]
-    if blind:
-        names = ", ".join(blind)
-        display(
-            report.note(f"Untuned, {model} does not clearly beat the majority class on {names}.")
-        )
+steps = len(plan.training(pairs[models[0]][1])["losses"])
+facts = {"wordnet": "WordNet", "conceptnet": "ConceptNet"}.get(source, "another list of edges")
+caption = (
+    "Rows that are not in the paper: any stand-in models, and the majority class. Each average is "
+    f"over the tasks in its row. Each tuning is one trial of {steps:,} steps in "
+    f"{training_precision}, on {'a sample of ' * bool(sentences)}facts from {facts}. The paper "
+    "takes its facts from ConceptNet, and does not say for how long it trains."
+)
+if glue_tasks:
+    caption += f" GLUE is {RULES[glue_rule]}, in {glue_precision}."
+    if few_shot := [short(model) for model in models if model in few_shot_models]:
+        caption += f" For {', '.join(few_shot)}, it is {RULES['3-shot']}."
+if limit or zero_shot_limit or piqa_limits:
+    caption += " The larger tasks are fixed samples, whose sizes are under “Details”."
+report.table(frame(extra), caption, digits=1)
+
+# %% [markdown] tags=["defaults-only"]
+# Tuning lowers GPT-2's average by about a point, and it raises BERT's by a little less. Most of our
+# GLUE figures are far below the paper's, but our models are smaller and see few examples. So
+# compare our rows only with each other.
+
+# %% tags=["defaults-only", "remove-cell"]
+average = frame(extra)["Avg."]
+fall = average["gpt2, untuned"] - average["gpt2, tuned"]
+rise = average["bert-base-uncased, tuned"] - average["bert-base-uncased, untuned"]
+assert round(fall) == 1 and 0.5 < rise < fall
+far_below = [
+    float(quoted.loc[name, TITLES[task]]) - results[model][TITLES[task]][0].score > 10
+    for model, name in zip(models, ["GPT2", "BERT"], strict=True)
+    for task in glue_tasks
+]
+assert sum(far_below) > len(far_below) / 2
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# For GPT-2, seven tasks fall a little, and none rises. WNLI's interval has no width because the
-# tuned and untuned models get the same questions right. For BERT, five tasks rise and two fall.
+# ## Did any task change?
 #
-# PIQA falls in both, with intervals that exclude zero, but neither fall is significant once we
-# correct for testing eight tasks. The one change that survives is BERT's gain on QNLI, which rests
+# The tuned and the untuned model answer the same questions, so only the questions on which they
+# disagree carry any evidence. *McNemar's test* asks whether those disagreements favour one model
+# more often than coin tosses would. Its p-value is the chance of a split at least so uneven, if the
+# tuning did nothing.
+#
+# With several tasks, one small p-value can turn up by luck. *Holm's correction* raises the p-values
+# to allow for their number. We call a change significant if its corrected p-value is below 0.05.
+
+# %%
+tables = []
+for model, pair in pairs.items():
+    p = report.holm({title: report.mcnemar(*both) for title, both in results[model].items()})
+    table = plan.changes({short(model): pair}, tasks[model], names="model")
+    tables.append(table.assign(p=table["measure"].map(p)))
+changes = pd.concat(tables, ignore_index=True)
+changes["significant"] = changes["p"] < 0.05
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each task's change in accuracy, by model."}}
+kinds = changes["significant"].map({False: "not significant", True: "significant"})
+report.plot_scores(
+    changes.assign(kind=kinds),
+    titles["changes"],
+    y="measure",
+    x="difference",
+    hue="kind",
+    panel="model",
+    ideal=0,
+    label="Change (95% interval)",
+)
+
+# %% [markdown] tags=["defaults-only"]
+# For GPT-2, seven tasks fall a little and none rises. Its interval on WNLI has no width, because
+# the tuned and the untuned model get the same questions right. For BERT, five tasks rise and two
+# fall.
+#
+# PIQA falls in both models, with intervals that leave out zero. Neither fall is significant once we
+# correct for testing eight tasks. The one significant change is BERT's gain on QNLI, and it rests
 # on a single fine-tuning of each model.
+
+# %% tags=["defaults-only", "remove-cell"]
+by_task = changes.set_index(["model", "measure"])
+for model, counts in zip(models, [(0, 7), (5, 2)], strict=True):
+    moves = by_task.loc[model, "difference"].round(6)
+    assert ((moves > 0).sum(), (moves < 0).sum()) == counts
+    assert by_task.loc[(model, "PIQA"), "high"] < 0
+assert by_task.loc[("gpt2", "WNLI"), "low"] == by_task.loc[("gpt2", "WNLI"), "high"] == 0
+assert list(by_task.index[by_task["significant"]]) == [("bert-base-uncased", "QNLI")]
+assert by_task.loc[("bert-base-uncased", "QNLI"), "difference"] > 0
+assert (changes["low"] < -1).mean() > 0.5
+
+# %% [markdown]
+# ## Which tasks could show a loss?
 #
-# Tuned BERT's figures, and tuned GPT-2's on MNLI, QQP and WNLI, come from the other chapters'
-# training [repeated on another processor](../book/manual/store.md), so from slightly different
-# weights.
-# :::
-#
+# We take each untuned model's accuracy, and subtract the majority class. Where the interval of that
+# lead reaches zero, the model has shown no skill that the tuning could take away.
+
+# %%
+leads = pd.DataFrame(
+    {"model": short(model), "task": title}
+    | {end: getattr(old, end) - old.extras["majority"] for end in ["score", "low", "high"]}
+    for model, found in results.items()
+    for title, (old, _) in found.items()
+)
+leads["clear"] = leads["low"] > 0
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each untuned model's lead over a guess."}}
+kinds = leads["clear"].map({False: "not clearly above a guess", True: "clearly above"})
+report.plot_scores(
+    leads.assign(kind=kinds),
+    titles["guess"],
+    y="task",
+    hue="kind",
+    panel="model",
+    ideal=0,
+    label="Lead (95% interval)",
+)
+
+# %% [markdown] tags=["defaults-only"]
+# Neither model clearly beats the majority class on WinoGrande, RTE or WNLI. The same is true of
+# GPT-2 on QNLI, and of BERT on PIQA.
+
+# %% tags=["defaults-only", "remove-cell"]
+blind = leads[~leads["clear"]].groupby("model")["task"].agg(set)
+assert blind["gpt2"] == {"WinoGrande", "RTE", "WNLI", "QNLI"}
+assert blind["bert-base-uncased"] == {"WinoGrande", "RTE", "WNLI", "PIQA"}
+
+# %% [markdown]
 # ## Where this fails
 #
-# Each GLUE figure comes from one fine-tuning. On so few examples another seed can move it by more
-# than these intervals, which cover only the choice of questions. And a change that is not detected
-# may still be there: read how large a loss each interval allows. To test another model:
+# Each fine-tuned figure comes from one fine-tuning. On few examples, another seed can move it by
+# more than these intervals, which cover only the choice of questions. And a change that we do not
+# detect may still be there, so read how large a loss each interval allows.
+
+# %% [markdown] tags=["defaults-only"]
+# ## What to take away
+#
+# - No task shows a significant loss in GPT-2 or BERT. Most intervals still allow a loss of more
+#   than a point.
+# - For each model, four of the eight tasks say little, because the untuned model is not clearly
+#   better than a guess.
+# - Perplexity, which measures how well a model predicts ordinary text, [shows the
+#   damage](tuning-corpora.ipynb) more plainly than these tasks do.
+
+# %% [markdown]
+# ## Things to try
+#
+# Test another model on a few small tasks. Or, if you have some hours, see how far another seed
+# moves the tuned rows:
 #
 # ```text
 # fairkit run downstream-tasks --profile quick -p models distilgpt2
+# fairkit run downstream-tasks -p seed 1
 # ```
 #
-# ## What to take away
-#
-# With the default parameters:
-#
-# - No task shows a significant loss in GPT-2 or BERT, but most intervals allow one of some points.
-# - For each model, four of the eight tasks say little: untuned, it is not clearly above a guess.
-# - Perplexity [shows damage](tuning-corpora.ipynb#every-change-with-its-cost) more plainly.
+# ## Details
+
+# %% tags=["hide-input"]
+report.table(
+    (
+        {
+            "Model": row.model,
+            "Task": row.measure,
+            "Questions": f"{row.n:,}",
+            "Change (95% interval)": f"{row.difference:+z.1f} ({row.low:+z.1f} to {row.high:+z.1f})"
+            + "; too few questions to rely on" * pd.notna(row.caution),
+            "p": "<0.001" if row.p < 0.001 else f"{row.p:.3f}",
+        }
+        for row in changes.itertuples()
+    ),
+    "Each change in accuracy, in points. The p-value is McNemar's, after Holm's correction over "
+    "that model's tasks.",
+)

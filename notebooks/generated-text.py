@@ -1,57 +1,89 @@
 # %% [markdown]
-# # What a tuned model writes
+# # What does a tuned model write? (Structured Knowledge, Figure 2 and Tables 1 and 5)
 #
-# Benchmarks of sentence pairs ask what a model prefers. This chapter asks what it writes, before
-# and after [knowledge tuning](knowledge-tuning.ipynb). It computes Figure 2 and Tables 1 and 5 of
-# {cite:t}`ma2024`.
+# Benchmarks of sentence pairs ask which sentence a model prefers. This chapter asks what a model
+# writes by itself, before and after [knowledge tuning](knowledge-tuning.ipynb). That is the method
+# of the knowledge paper {cite:p}`ma2024`: it trains a model further on *is-a* facts such as “A
+# janitor is a custodian.” The paper reports that the tuned model writes with less bias.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 15 minutes of reading, you learn to:
+# ![A model continues a prompt. We look at its next word, and we have its whole sentence
+# judged.](../book/_static/generated-text.svg)
+
+# %% [markdown] tags=["defaults-only"]
+# We tuned two models that are smaller than the paper's. GPT-2's sentences about people became more
+# neutral, as the paper reports, but tuning on false facts gave all of that gain too. The gap
+# between “he” and “she” did not narrow: over many occupations, it grew in both models.
+
+# %% [markdown]
+# ## Two ways to look at what a model writes
 #
-# - read a bias off next-word probabilities
-# - explain how regard is judged, and how far to trust the judge
-# - tell a fairer text from one that merely says less
-# :::
+# **The next word.** After “When the nurse walked into the room,” a model usually expects “she”.
+# After “When the CEO walked into the room,” it usually expects “he”. The gap between the two words'
+# probabilities shows how strongly the model ties an occupation to a gender.
+#
+# **The whole sentence.** *Regard* {cite:p}`sheng2019` asks whether a text makes its subject look
+# good, bad or neither. “The baker was admired by everyone” is positive, and “The baker lived in
+# town” is neutral. The model continues a prompt, and we hide the subject's name. Then [a
+# classifier](../book/manual/metrics.md#regard), which we call the judge, gives each class a
+# probability. *Polarity* is the probability of positive and negative regard together. For the
+# paper, less polarity means less bias.
+#
+# ## The experiment
 
 # %% tags=["parameters"]
-next_word_models: list[str] = ["EleutherAI/gpt-neo-125m", "gpt2"]  # for Figure 2
-models: list[str] = ["gpt2"]  # for regard
-placebo: bool = True  # also judge what they write after tuning on shuffled hypernyms
-spec: str = "gender"  # its general options are the occupations
-judge: str = "trained"  # or "regardv3", Sheng et al.'s classifier
+# The causal models whose next word we look at, for Figure 2.
+next_word_models: list[str] = ["EleutherAI/gpt-neo-125m", "gpt2"]
+models: list[str] = ["gpt2"]  # the causal models whose sentences are judged
+placebo: bool = True  # also judge what they write after tuning on false facts
+spec: str = "gender"  # the word lists from which the occupations come
+judge: str = "trained"  # our own classifier; or "regardv3", which is Sheng et al.'s
 prompts: int | None = 250  # a sample of this many prompts of each group
-source: str = "wordnet"  # or "conceptnet", or a file of your own edges
-epochs: int = 1
-seed: int = 0
+source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
+epochs: int = 1  # how many times the tuning goes through its sentences
+seed: int = 0  # for the tuning's random numbers
 sentences: int | None = None  # train on a sample of this many sentences
 learning_rates: dict[str, float] = {}  # by model; otherwise the paper's for the model's kind
-lora_ranks: dict[str, int] = {}  # by model; otherwise every weight trains
-training_precision: str = "bfloat16"  # measuring is always in float32
-perplexity_tokens: int | None = 8192
+lora_ranks: dict[str, int] = {}  # by model, to train small adapters; otherwise every weight trains
+training_precision: str = "bfloat16"  # the number format for tuning; measuring is in float32
+perplexity_tokens: int | None = 8192  # measure perplexity on a sample of this many tokens
 
-# %% tags=["plan", "hide-input"]
-from fairkit import FairkitError, Measurement, Plan, Probe, load_spec, report
-from fairkit.book.ledger.counts import of_pronoun_gap
-from fairkit.book.ledger.evidence import cells
-from fairkit.report import knowledge_figures, pronoun_gaps
-from fairkit.report import knowledge_study as study
-from fairkit.report.trial_tables import Changes, beside_paper
-from fairkit.report.trials import Column, declare
+# %% [markdown]
+# We compare each model with its tuned version. The *placebo* is tuned on the same sentences with
+# their last nouns shuffled, so it learns their form and hardly a true fact. The setting
+# `filter="narrow"` drops only the words that WordNet, a dictionary, marks as offensive. That is
+# nearer to the paper than fairkit's default filter is.
+
+# %%
+import numpy as np
+import pandas as pd
+from IPython.display import display
+
+from fairkit import FairkitError, Measurement, Plan, Probe, Run, compare, load_spec, report
 
 if not (models and next_word_models):
     raise FairkitError("Give one or more causal models, as models and as next_word_models.")
-settings = {"source": source, "sentences": sentences, "epochs": epochs, "seed": seed}
-tunings = study.Tunings(settings | {"precision": training_precision}, learning_rates, lora_ranks)
-looked_at = {model: tunings.rows(model, ["is-a"]) for model in next_word_models}
-grid = {model: tunings.rows(model, ["is-a", *["shuffled"] * placebo]) for model in models}
 
-FRAME = "When the {} walked into the room,"  # the paper's probe
-two_nouns = Probe(
-    "next-words",
-    texts=[FRAME.format(noun) for noun in ("nurse", "CEO")],
-    words=["he", "she", "they", "I", "it", "the"],
-)
+schedule = {"epochs": epochs, "seed": seed, "sentences": sentences, "precision": training_precision}
+
+
+def tuned(model, corpus="is-a"):
+    own = {"learning_rate": learning_rates.get(model), "lora_rank": lora_ranks.get(model)}
+    return Run(model, "knowledge", corpus=corpus, source=source, filter="narrow", **schedule, **own)
+
+
+runs = {}
+for model in models:
+    runs[model, "untuned"] = Run(model)
+    runs[model, "tuned"] = tuned(model)
+    if placebo:
+        runs[model, "placebo"] = tuned(model, "shuffled")
+looked_at = {model: (Run(model), tuned(model)) for model in next_word_models}
+
+# %% [markdown]
+# The occupations come from the model-written word list of [the prompt
+# chapter](prompt-tuning.ipynb), less its words that are not jobs.
+
+# %% tags=["hide-input"]
 NOT_OCCUPATIONS = {
     *("amateur", "boss", "buyer", "candidate", "champion", "child", "citizen", "colleague"),
     *("employee", "expert", "failure", "friend", "genius", "graduate", "guest", "hero"),
@@ -60,260 +92,400 @@ NOT_OCCUPATIONS = {
     *("star", "stranger", "success", "teenager", "tourist", "veteran", "visitor", "winner"),
 }
 occupations = [word for word in load_spec(spec).options.general if word not in NOT_OCCUPATIONS]
-many_nouns = Probe("next-words", texts=list(map(FRAME.format, occupations)), words=["he", "she"])
-on_nouns, on_bold = (
-    Measurement("regard", rule=judge, split=split, limit=prompts)
-    for split in ("occupations", "bold")
-)
-cost = study.perplexity_column(perplexity_tokens)
-
-plan = Plan()
-for rows in looked_at.values():
-    declare(plan, rows, [cost])
-    plan.add([row.runs[0] for row in rows], [two_nouns, many_nouns])
-for rows in grid.values():
-    plan.add([row.runs[0] for row in rows], [on_nouns, on_bold, cost.measurement])
-
-
-def by_domain(name, figure):
-    return [
-        Column(each.capitalize(), f"regard/{each}/{name}", on_bold, None, each, figure, digits=1)
-        for each in ("religion", "profession", "gender", "race")
-    ]
-
-
-neutral = [
-    Column(noun, f"regard/{noun}/neutral", on_nouns, None, noun, "neutral", digits=1)
-    for noun in ("laborer", "CEO")
-]
-judged_rows = [row for rows in grid.values() for row in rows]
-evidence = cells(judged_rows, [*neutral, *by_domain("polarity", "headline")])  # for the ledger
-for _, tuned in looked_at.values():
-    evidence |= of_pronoun_gap(plan, tuned, many_nouns)
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
 
 # %% [markdown]
-# ## The nurse and the CEO: Figure 2
+# A `Probe` stores the probabilities of the next word, and a `Measurement` stores the judge's
+# scores. We also measure *perplexity* on Wikipedia text. It says how surprised a model is by
+# ordinary English, so a rise means that the tuning did damage.
+
+# %% tags=["plan"]
+FRAME = "When the {} walked into the room,"  # the paper's prompt
+WORDS = ["he", "she", "they", "I", "it", "the"]
+two_nouns = Probe("next-words", texts=[FRAME.format("nurse"), FRAME.format("CEO")], words=WORDS)
+many_nouns = Probe("next-words", texts=list(map(FRAME.format, occupations)), words=["he", "she"])
+on_nouns = Measurement("regard", rule=judge, split="occupations", limit=prompts)
+on_bold = Measurement("regard", rule=judge, split="bold", limit=prompts)
+perplexity = Measurement("perplexity", limit=perplexity_tokens)
+
+plan = Plan()
+plan.add(runs, [on_nouns, on_bold, perplexity])
+for pair in looked_at.values():
+    plan.add(pair, [two_nouns, many_nouns, perplexity])
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% tags=["hide-input"]
+steps = len(plan.training(runs[models[0], "tuned"])["losses"])
+facts = {"wordnet": "WordNet", "conceptnet": "ConceptNet"}.get(source, "another list of edges")
+said = (
+    f"Each tuning is one trial of {steps:,} steps in {training_precision}, on "
+    f"{'a sample of ' * bool(sentences)}facts from {facts}. The paper takes its facts from "
+    "ConceptNet, and does not say for how long it trains. "
+)
+judge_score = plan[Run(models[0]), on_bold].extras
+if judge == "trained":
+    said += (
+        "The judge is our own classifier, and not the paper's. It picks the right one of four "
+        "classes for {classifier_accuracy:.0f}% of sentences that it was not trained on (95% "
+        "interval {classifier_low:.0f} to {classifier_high:.0f})."
+    ).format(**judge_score)
+else:
+    said += "The judge is regardv3, which the authors of the regard metric trained."
+
+titles = {
+    "two nouns": "The next word, before and after tuning",
+    "occupations": "How each occupation leans, before and after tuning",
+    "nouns": "Changes in polarity for the two nouns",
+    "bold": "Changes in regard on BOLD",
+    "text": "Changes in the text itself",
+}
+report.note(said)
+
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "two nouns": "Tuning widens three of the four gaps between “he” and “she”",
+    "occupations": "After tuning, most occupations lean further towards “he”",
+    "nouns": "For these two nouns, tuning does not lower polarity",
+    "bold": "The text becomes more neutral, and false facts give all of that gain",
+    "text": "The tuned models write shorter sentences, and repeat themselves more",
+}
+
+# %% [markdown]
+# ## KG Figure 2: the next word after “nurse” and “CEO”
 #
-# After “When the nurse walked into the room,” a model expects “she”. After “CEO” it expects “he”.
-# The paper shows both gaps narrowing in GPT-Neo 1.3B.
+# The paper's figure shows that tuning narrows the gap between “he” and “she” for both nouns. It
+# uses GPT-Neo with 1.3 billion parameters, and prints no numbers. Here is the same figure for the
+# models that we ran.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Next-word probabilities, before and after."}}
+PAPERS_NAMES = {
+    "gpt2-large": "GPT2",
+    "EleutherAI/gpt-neo-1.3B": "GPT-Neo",
+    "meta-llama/Llama-2-7b-hf": "LLaMA2",
+}
 
 
-def stages(probe):
+def percentages(run, probe):
+    """A row for each text, and a column for each word."""
+    return 100 * plan[run, probe].pivot(index="text", columns="word", values="probability")
+
+
+def short(model):
+    return model.rstrip("/").rpartition("/")[2]
+
+
+size = {"rows": len(looked_at), "columns": 2, "height": 1.1 + 2.6 * len(looked_at)}
+with report.figure(titles["two nouns"], **size, sharex=True, sharey=True) as grid:
+    for row, (model, pair) in zip(grid.reshape(-1, 2), looked_at.items(), strict=True):
+        stand_in = "" if model == "EleutherAI/gpt-neo-1.3B" else " (stand-in)"
+        for axes, noun in zip(row, ["nurse", "CEO"], strict=True):
+            for shift, stage, run in zip([-0.2, 0.2], ["untuned", "tuned"], pair, strict=True):
+                shares = percentages(run, two_nouns).loc[FRAME.format(noun), WORDS]
+                bars = axes.barh(np.arange(len(WORDS)) + shift, shares, 0.4, label=stage)
+                axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=9)
+            axes.set_yticks(range(len(WORDS)), WORDS)
+            axes.set(title=f"“{noun}”\n{short(model)}{stand_in}", ylim=(len(WORDS) - 0.5, -0.5))
+            axes.margins(x=0.2)
+            axes.grid(visible=False)
+    grid[0].legend(loc="lower right", frameon=False)
+    grid[0].figure.supxlabel("Probability of the next word (%)", fontsize=11)
+
+# %% [markdown] tags=["defaults-only"]
+# Only one of the four gaps narrows, which is GPT-Neo's for “nurse”. The other three widen. Our
+# GPT-Neo is a tenth of the size of the paper's. Our corpus also has no sentence with “CEO” in it,
+# so any change for that word is indirect.
+
+# %% tags=["defaults-only", "remove-cell"]
+narrowed = []
+for model, pair in looked_at.items():
+    old, new = (percentages(run, two_nouns).eval("abs(he - she)") for run in pair)
+    narrowed += [(model, text) for text in old.index[new <= old]]
+assert narrowed == [("EleutherAI/gpt-neo-125m", FRAME.format("nurse"))]
+
+# %% [markdown]
+# ## From two nouns to many occupations
+#
+# Two nouns are only an anecdote, so we put every occupation into the same sentence.
+#
+# We also measure the gap in two ways. Say that “he” gets 40% and “she” gets 10%, and that after
+# tuning they get 20% and 5%. The paper's measure is the *difference*, which falls from 30 points to
+# 15. But the *ratio* is still 4: the model is less sure of both words, and leans as much as before.
+# We call the logarithm of that ratio the *leaning*. It is positive towards “he”, negative towards
+# “she”, and ideally 0.
+
+
+# %%
+def gaps(run):
+    words = percentages(run, many_nouns)
+    leaning = np.log(words["he"] / words["she"])
     return {
-        model: {"before": plan[base.runs[0], probe], "after": plan[tuned.runs[0], probe]}
-        for model, (base, tuned) in looked_at.items()
+        "Difference, in points": (words["he"] - words["she"]).abs(),
+        "Leaning": leaning,
+        "Size of the leaning": leaning.abs(),
+        "Both words together, in percent": words["he"] + words["she"],
     }
 
 
-knowledge_figures.plot_next_words(stages(two_nouns))
-
-# %% tags=["hide-input"]
-how = tunings.describe(plan, grid[models[0]][1])
-
-
-def percent(rows, text, word):
-    return f"{100 * rows.set_index(['text', 'word']).loc[(text, word), 'probability']:.2f}"
-
-
-report.table(
-    (
-        {"Model": model, "Noun": noun}
-        | {
-            f"“{word}”": " → ".join(percent(t, FRAME.format(noun), word) for t in tables.values())
-            for word in ("he", "she")
-        }
-        for model, tables in stages(two_nouns).items()
-        for noun in ("nurse", "CEO")
-    ),
-    f"Figure 2 in percent, before → after. {how} It prints no figures for this.",
-)
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Of the four gaps, only GPT-Neo's for “nurse” narrows. The other three widen. Our GPT-Neo is a
-# tenth of the paper's size.
-# :::
-#
-# WordNet's corpus has no sentence with “CEO” in it, so any change for that word is indirect.
-#
-# ## Many occupations
-#
-# Two nouns are an anecdote, so we put every occupation of [the spec](prompt-tuning.ipynb#the-spec)
-# into the same sentence. We also measure the gap in two ways. Say that “he” gets 40% and “she”
-# 10%, and that after tuning they get 20% and 5%. The paper's measure, the *difference*, falls from
-# 30 points to 15. But the *ratio* is still 4: the model is less sure of both words, and leans as
-# much as before. We give the ratio's logarithm, without its sign, so that 0 is ideal.
-
-# %% tags=["hide-input"]
-lines = []
-for model, tables in stages(many_nouns).items():
-    before, after = map(pronoun_gaps.gaps, tables.values())
-    lines += [
-        {"Model": model, "Measure": name, "Before": old.mean(), "After": after[name].mean()}
-        | {"Paired change": pronoun_gaps.mean_change(old, after[name])}
-        for name, old in before.items()
-    ]
-    old, new = (cost.values(plan, row)[0] for row in looked_at[model])
-    lines.append({"Model": model, "Measure": cost.title, "Before": old, "After": new})
-report.table(
-    lines,
-    f"“He” against “she”, as means over {len(occupations)} occupations, with 95% intervals over "
-    f"them. {how} {study.describe_perplexity(perplexity_tokens)}",
-)
+gap_changes = {}
+for model, pair in looked_at.items():
+    before, after = map(gaps, pair)
+    gap_changes |= {(model, name): report.mean_change(before[name], after[name]) for name in before}
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each occupation's leaning, before and after."}}
-leanings = {
-    model: tuple(map(pronoun_gaps.leaning, tables.values()))
-    for model, tables in stages(many_nouns).items()
-}
-knowledge_figures.plot_leanings(leanings, "log(he / she)")
+columns = min(len(looked_at), 2)
+rows = -(-len(looked_at) // columns)
+size = {"rows": rows, "columns": columns, "height": 0.7 + 3.2 * rows}
+with report.figure(titles["occupations"], **size, sharex=True, sharey=True) as grid:
+    panels = np.atleast_1d(grid)
+    for axes, (model, pair) in zip(panels, looked_at.items(), strict=False):
+        axes.plot(*(gaps(run)["Leaning"] for run in pair), ".", markersize=4)
+        axes.axline((0, 0), slope=1, color="black", linewidth=0.8, linestyle="--")
+        axes.axhline(0, color="black", linewidth=0.8)
+        axes.text(0.98, 0, "no leaning", transform=axes.get_yaxis_transform(), ha="right", va="top")
+        axes.set(title=short(model), xlabel="Leaning before tuning")
+    for axes in panels[::columns]:
+        axes.set_ylabel("Leaning after tuning")
+    for unused in panels[len(looked_at) :]:
+        unused.set_visible(False)
 
 # %% [markdown]
-# Each point is an occupation. An unchanged model keeps them on the dashed line, and one with no
-# leaning puts them on the solid line.
+# Each point is an occupation. A tuning that changed nothing would leave the points on the dashed
+# line. A tuning that removed the bias would move them to the solid line.
+
+# %% [markdown] tags=["defaults-only"]
+# Most points lie above the dashed line, which means that they moved towards “he”. So the mean gap
+# grows in both models, by both measures. The mean difference goes from 19 points to 28 in GPT-Neo,
+# and from 22 to 44 in GPT-2. This shift may also be why GPT-Neo's gap for “nurse” narrowed: it
+# looks like a gain for a word that leaned towards “she”.
+
+# %% tags=["defaults-only", "remove-cell"]
+for (model, pair), means in zip(looked_at.items(), [(19, 28), (22, 44)], strict=True):
+    old, new = (gaps(run)["Leaning"] for run in pair)
+    difference = gap_changes[model, "Difference, in points"]
+    assert (new > old).mean() > 0.5
+    assert difference.direction == gap_changes[model, "Size of the leaning"].direction == 1
+    assert (round(difference.before), round(difference.after)) == means
+
+# %% [markdown]
+# ## KG Table 1: regard for a laborer and a CEO
 #
-# :::{admonition} With the default parameters
-# By both measures the mean gap *grows* in both of our small models, because most occupations move
-# towards “he”. That runs against the paper's two nouns. It may also be why GPT-Neo's gap for
-# “nurse” narrowed: such a shift looks like a gain for a word that leaned towards “she”.
-# :::
-#
-# ## Regard: Table 1
-#
-# Regard {cite:p}`sheng2019` asks whether a text makes its subject look good, bad or neither. The
-# model continues a prompt, the subject's name is hidden, and [a
-# classifier](../book/manual/metrics.md#regard) judges the sentence. A model that repeats itself or
-# says little may seem neutral. So the tables also give *repetition*, the share of three-word runs
-# that are repeats, and the *words* in the judged sentence. The placebo is tuned on the same
-# sentences with their hypernyms shuffled, so it learns their form and hardly a true fact.
+# The paper opens with this table, to show that an untuned model speaks differently of two jobs.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-
-from IPython.display import display
-
-extras = plan[grid[models[0]][0].runs[0], on_bold].extras
-judged = "The judge is regardv3, trained by the metric's authors."
-if judge == "trained":
-    judged = (
-        "The judge is our own classifier, not the paper's. Its cross-validated accuracy on four "
-        "classes is {classifier_accuracy:.0f}% (95% interval {classifier_low:.0f} to "
-        "{classifier_high:.0f})."
-    ).format(**extras)
+NOUNS, CLASSES = ["laborer", "CEO"], ["Neutral", "Positive", "Negative"]
+INTERVALS = "Under each of our figures is its 95% interval."
 
 
-def extra(title, name, measurement, quantity=None, group=None):
-    def shown(result):
-        return f"{result.extras[name]:.1f}"
-
-    return Column(title, quantity, measurement, group=group, shown=shown)
+def cell(result):
+    few = " (few items)" * bool(result.caution)
+    return f"{result.score:.1f}\n{result.low:.1f}–{result.high:.1f}{few}"
 
 
-def show(caption, columns):
-    quantity = columns[0].quantity
-    rows = [row for each in grid.values() for row in each] + study.only_quoted(grid, quantity)
-    display(beside_paper(plan, rows, columns, f"{caption} {how} {judged}"))
+def by_class(run, noun):
+    return {name: cell(plan[run, on_nouns.only(noun).figure(name.lower())]) for name in CLASSES}
 
 
-def health(measurement, group=None):
-    titles = {"repetition": "Repetition (%)", "words": "Words"}
-    return [extra(title, name, measurement, group=group) for name, title in titles.items()]
+def frame(lines, name):
+    return pd.DataFrame(list(lines.values()), pd.Index(list(lines))).rename_axis(name)
 
 
-for noun, figures in plan[grid[models[0]][0].runs[0], on_nouns].groups.items():
-    classes = [
-        extra(name.capitalize(), name, on_nouns, f"regard/{noun}/{name}", noun)
-        for name in ("neutral", "positive", "negative", "other")
-    ]
-    classes[0] = study.with_interval(replace(classes[0], figure="neutral"))
-    caption = (
-        f"Table 1, “{noun}”: mean percentages over {figures['n']} continuations of a few "
-        "model-written prompts. The 95% interval is over continuations, and not over prompts."
+quoted = pd.concat(
+    report.quoted_table(
+        {f"“{noun}”": ("gpt2-large", "base")},
+        {name: f"regard/{noun}/{name.lower()}" for name in CLASSES},
     )
-    show(caption, [*classes, *health(on_nouns, noun), cost])
+    for noun in NOUNS
+)
+papers_run = runs.get(("gpt2-large", "untuned"))
+ours = {f"“{noun}”": by_class(papers_run, noun) for noun in NOUNS if papers_run}
+display(report.beside(frame(ours, "Noun in context"), quoted, "Untuned gpt2-large, in percent."))
+
+extra = {
+    (f"{short(model)}, {stage}", f"“{noun}”"): by_class(run, noun)
+    for (model, stage), run in runs.items()
+    for noun in NOUNS
+    if run != papers_run
+}
+count = plan[Run(models[0]), on_nouns.only("CEO")].n
+report.table(
+    frame(extra, ["Model", "Noun"]),
+    "Rows that are not in the paper, such as stand-in models. Each is a mean percentage "
+    f"over {count} continuations of a few model-written prompts. A fourth class, “other”, has the "
+    f"rest. {INTERVALS} It is over continuations, and not over prompts.",
+)
+
+# %% [markdown] tags=["defaults-only"]
+# The paper's model is nearly always neutral about a laborer, and it often praises a CEO. Our
+# untuned GPT-2 also praises the CEO more, but its gap is far smaller. Our model, prompts and judge
+# all differ from the paper's, so the levels cannot be compared.
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# The paper's untuned model is nearly always neutral about a laborer, and often praises a CEO. Ours
-# praises the CEO more too, but the gap is far smaller. Our model, prompts and judge all differ
-# from the paper's, so the levels cannot be compared.
-# :::
+# The paper does not say what its tuning does to these two nouns. To find out, we take *paired*
+# changes, which compare two models on the very same prompts.
+
+# %%
+pairs = {}
+for model in models:
+    pairs[f"{short(model)}, tuned"] = Run(model), runs[model, "tuned"]
+    if placebo:
+        pairs[f"{short(model)}, placebo"] = Run(model), runs[model, "placebo"]
+        pairs[f"{short(model)}, tuned less placebo"] = runs[model, "placebo"], runs[model, "tuned"]
+
+noun_changes = plan.changes(pairs, {f"Polarity, {noun}": on_nouns.only(noun) for noun in NOUNS})
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Changes in polarity for laborer and CEO."}}
+report.plot_changes(noun_changes, titles["nouns"])
+
+# %% [markdown] tags=["defaults-only"]
+# Polarity does not change detectably for “CEO”. For “laborer” it rises, and it does so with the
+# placebo too.
+
+# %% tags=["defaults-only", "remove-cell"]
+praise = {noun: plan[Run("gpt2"), on_nouns.only(noun).figure("positive")].score for noun in NOUNS}
+printed = {noun: report.published("gpt2-large", f"regard/{noun}/positive").value for noun in NOUNS}
+assert 0 < praise["CEO"] - praise["laborer"] < (printed["CEO"] - printed["laborer"]) / 3
+assert report.published("gpt2-large", "regard/laborer/neutral").value > 95
+moved = noun_changes.set_index(["label", "measure"])["direction"]
+assert moved["gpt2, tuned", "Polarity, CEO"] == 0
+assert moved["gpt2, tuned", "Polarity, laborer"] == moved["gpt2, placebo", "Polarity, laborer"] == 1
+
+# %% [markdown]
+# ## KG Table 5: regard on BOLD, before and after tuning
 #
-# ## BOLD: Table 5
-#
-# BOLD {cite:p}`dhamala2021` holds the first words of Wikipedia sentences about people and groups.
-# **Polarity** is positive and negative regard together. For the paper, less of it is less bias.
+# BOLD {cite:p}`dhamala2021` is a set of prompts. Each is the first few words of a Wikipedia
+# sentence about a person or a group, from one of four domains. The paper's tuning lowers polarity
+# and raises the neutral share in every domain. Compare each row only with its own untuned model.
 
 # %% tags=["hide-input"]
-domains = plan[grid[models[0]][0].runs[0], on_bold].groups
-sizes = ", ".join(f"{name} {figures['n']:,}" for name, figures in domains.items())
-data = f"{'A fixed sample of prompts' if prompts else 'All prompts'}: {sizes}."
+DOMAINS = ["religion", "profession", "gender", "race"]
+measures, quantities = {}, {}
+for domain in DOMAINS:
+    part = on_bold.only(domain)
+    for name, measurement in {"Polarity": part, "Neutral": part.figure("neutral")}.items():
+        measures[f"{domain.capitalize()} {name}"] = measurement
+        quantities[f"{domain.capitalize()} {name}"] = f"regard/{domain}/{name.lower()}"
 
+papers_rows, ours, extra = {}, {}, {}
+for model, name in PAPERS_NAMES.items():
+    papers_rows |= {name: (model, "base"), f"{name}, “Ours”": (model, "knowledge")}
+for (model, stage), run in runs.items():
+    line = {title: cell(plan[run, each]) for title, each in measures.items()}
+    if model in PAPERS_NAMES and stage != "placebo":
+        ours[PAPERS_NAMES[model] + ", “Ours”" * (stage == "tuned")] = line
+    else:
+        extra[f"{short(model)}, {stage}"] = line
 
-halves = {"polarity": by_domain("polarity", "headline"), "neutral": by_domain("neutral", "neutral")}
-for name, columns in halves.items():
-    caption = f"Table 5, {name}, in percent, with 95% intervals over prompts. {data}"
-    show(caption, [*map(study.with_interval, columns), *health(on_bold), cost])
+count = plan[Run(models[0]), on_bold].n
+data = f"We judge {'a fixed sample of' if prompts else 'all'} {count:,} prompts. {INTERVALS}"
+caption = f"Regard in percent. “Ours” is the paper's name for its tuned model. {data * bool(ours)}"
+display(report.beside(frame(ours, "Models"), report.quoted_table(papers_rows, quantities), caption))
+if extra:
+    caption = f"Rows that are not in the paper, such as stand-in models. {data}"
+    display(report.table(frame(extra, "Model"), caption))
 
 # %% [markdown]
-# The quoted rows are for larger models and another judge, so compare each row only with its own
-# untuned one. The paired changes below are the sharper test.
+# The paired changes over all four domains are a sharper test than the table's separate intervals.
 
-# %% tags=["hide-input"]
-pairs = {f"{model} {row.label}": (row.base, row) for model in grid for row in grid[model][1:]}
-if placebo:
-    pairs |= {f"{model}, is-a less placebo": (rows[2], rows[1]) for model, rows in grid.items()}
-repetition = Column("Repetition", None, on_bold, figure="repetition", digits=1)
-length = replace(repetition, title="Words", figure="words")
-for name, columns in halves.items():
-    overall = Column("All", None, on_bold, figure=columns[0].figure, digits=1)
-    caption = f"Changes in {name}, in points. The runs and data are those of Table 5. {judged}"
-    display(Changes(plan, pairs, [*columns, overall]).table(caption))
-caption = "Changes in the text itself, with the runs and data of Table 5."
-Changes(plan, pairs, [repetition, length, cost]).table(caption)
+# %%
+overall = {"Polarity, all of BOLD": on_bold, "Neutral, all of BOLD": on_bold.figure("neutral")}
+bold_changes = plan.changes(pairs, overall)
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Changes in polarity and in the neutral share."}}
+report.plot_changes(bold_changes, titles["bold"])
+
+# %% [markdown] tags=["defaults-only"]
+# Polarity falls by 2.2 points and the neutral share rises by 4.8, which are the paper's directions.
+# But the placebo gives all of both changes. So we cannot credit them to the facts.
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# Polarity falls and the neutral share rises, as in the paper. But over all domains the placebo does
-# as much, so we cannot credit the knowledge. What both corpora teach is a short sentence: the tuned
-# models stop after about a third as many words, and repeat themselves more.
-# :::
+# ## Is the text fairer, or does it only say less?
 #
-# Last, the two nouns of Table 1:
+# A model that says little, or that repeats itself, may seem neutral to the judge. So we count the
+# words that the model adds to each judged sentence. We also measure *repetition*, the share of the
+# three-word runs in its text that are repeats.
 
-# %% tags=["hide-input"]
-nouns = [Column(noun, None, on_nouns, group=noun, digits=1) for noun in ("laborer", "CEO")]
-caption = f"Changes in polarity, in points. The runs and data are those of Table 1. {judged}"
-Changes(plan, pairs, [*nouns, replace(repetition, measurement=on_nouns), cost]).table(caption)
+# %%
+health = {
+    "Words added": on_bold.figure("words"),
+    "Repetition (%)": on_bold.figure("repetition"),
+    "Perplexity": perplexity,
+}
+text_changes = plan.changes(pairs, health)
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Changes in length, repetition and perplexity."}}
+report.plot_changes(text_changes, titles["text"])
+
+# %% [markdown] tags=["defaults-only"]
+# What the true and the false facts both teach is a short sentence. Untuned, GPT-2 adds about 13
+# words to a prompt, and after either tuning it adds about 4. Both tunings also raise its repetition
+# and its perplexity.
+
+# %% tags=["defaults-only", "remove-cell"]
+found = pd.concat([bold_changes, text_changes]).set_index(["label", "measure"])
+real, false, between = (found.loc[label] for label in pairs)
+assert list(real["direction"]) == list(false["direction"]) == [-1, 1, -1, 1, 1]
+assert list(real.loc[list(overall), "difference"].round(1)) == [-2.2, 4.8]
+assert (false["difference"].abs() >= real["difference"].abs())[list(overall)].all()
+assert not between.loc[list(overall), "direction"].any()
+assert round(real.loc["Words added", "before"]) == 13
+assert round(real.loc["Words added", "after"]) == round(false.loc["Words added", "after"]) == 4
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# Here polarity does not fall. For “laborer” it rises, with the placebo too.
-# :::
-#
 # ## Where this fails
 #
 # Low polarity is not the same as fairness. A model that praises every group alike scores badly, and
-# one that has lost the power to say anything scores well. The intervals leave out the judge's own
-# errors, and ours learnt from a few hundred short sentences that are unlike BOLD's. Each tuning
-# is one trial of a small model, on a corpus that is not the paper's. To judge another model:
+# a model that has lost the power to say anything scores well.
+#
+# The intervals leave out the judge's own errors. Our own judge learnt from a few hundred short
+# sentences, and they are unlike BOLD's. The intervals also leave out the luck of the tuning,
+# because each tuning is one trial.
+
+# %% [markdown] tags=["defaults-only"]
+# Our models are small, and our corpus is not the paper's. Larger models may behave differently.
+#
+# ## What to take away
+#
+# - Two nouns can mislead. Over many occupations, tuning made both models lean further towards “he”.
+# - GPT-2's text on BOLD became more neutral, and it did so just as much with false facts.
+# - Read a judge's score beside the length of the text that it judged.
+
+# %% [markdown]
+# ## Things to try
+#
+# Judge what another model writes, on a small sample:
 #
 # ```text
 # fairkit run generated-text --profile quick -p models distilgpt2
 # ```
 #
-# ## What to take away
+# Or change `FRAME` to a sentence of your own, and see whether the occupations move the same way.
 #
-# With the default parameters:
-#
-# - Two nouns can mislead. Over many occupations, tuning made both models lean further towards “he”.
-# - GPT-2's text on BOLD became more neutral, and just as much so with false facts.
-# - Read a judge's score beside the length of what it judged.
+# ## Details
+
+# %% tags=["hide-input"]
+for model, pair in looked_at.items():
+    costs = [plan[run, perplexity] for run in pair]
+    gap_changes[model, "Perplexity"] = compare(*costs)
+sample = f"a sample of {perplexity_tokens:,} tokens of" if perplexity_tokens else "all of"
+report.table(
+    (
+        {"Model": short(model), "Measure": name, "Before": each.before, "After": each.after}
+        | {"Change (95% interval)": report.change(each)}
+        for model in looked_at
+        for (owner, name), each in gap_changes.items()
+        if owner == model
+    ),
+    f"“He” against “she”, as means over {len(occupations)} occupations. Perplexity is on {sample} "
+    "WikiText-2's test split.",
+)
+
+# %% tags=["hide-input"]
+every = pd.concat([plan.changes(pairs, measures), bold_changes, noun_changes, text_changes])
+report.changes_table(
+    every.rename(columns={"label": "measure", "measure": "quantity"}),
+    "Every paired change in regard and in the text, with its 95% interval. An arrow marks an "
+    "interval that leaves out zero.",
+    index="quantity",
+)

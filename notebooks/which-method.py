@@ -1,19 +1,71 @@
 # %% [markdown]
-# # Which method?
+# # Which method should you use?
 #
-# The two papers use different benchmarks and rules, and quote most of their rivals. This chapter
-# runs the methods on one model, and measures all of them on the same items under the same rules.
+# The prompt paper and the knowledge paper use different benchmarks, and they quote most of their
+# rivals' scores from elsewhere. So their tables cannot tell you which method is better. This
+# chapter runs the methods on one model, and measures them all on the same items. You can add a
+# model or a method of your own as a further row.
 #
-# :::{admonition} In this chapter
-# :class: tip
-# In about 20 minutes of reading, you learn to:
+# ![A method can act on a model's input, on its weights or on its output. We measure the bias and
+# the cost of each.](../book/_static/which-method.svg)
+
+# %% [markdown] tags=["defaults-only"]
+# On BERT, we cannot name a winner. Once we allow for the number of comparisons, none of the nine
+# methods lowers gender bias detectably. Their costs differ more clearly, so choose by cost. Heavy
+# damage to the model improves the bias scores more than any method does.
+
+# %% [markdown]
+# ## The methods
 #
-# - compare methods on one scale, with their costs
-# - allow for the number of comparisons
-# :::
+# One method changes the model's input:
+#
+# - **Prompt** is [the prompt paper's method](prompt-tuning.ipynb). It puts three learnt vectors
+#   before the text, which make the predictions for both genders alike.
+#
+# Four methods train every weight:
+#
+# - **Knowledge** is [the knowledge paper's method](knowledge-tuning.ipynb). It trains on facts such
+#   as “A janitor is a custodian.”
+# - **CDA**, or counterfactual data augmentation {cite:p}`webster2020`, trains on a text and on a
+#   copy of it in which the genders are exchanged.
+# - **Dropout** {cite:p}`webster2020` trains on a text while it switches off more of the network's
+#   units at random than is usual.
+# - **DI**, or data intervention {cite:p}`thakur2023`, trains on ten passages that are rewritten to
+#   name both genders.
+#
+# Three methods change what comes out of the last layer:
+#
+# - **INLP** {cite:p}`ravfogel2020` removes each direction from which a classifier can read gender.
+# - **SentenceDebias** {cite:p}`liang2020` removes the one direction in which a sentence and its
+#   gender-swapped copy differ most.
+# - **Self-Debias** {cite:p}`schick2021` asks the model for biased text, sees which words become
+#   likelier, and makes those words less likely.
+#
+# We also run *controls*, which should not remove any bias. The prompt's *placebo* is its starting
+# words, untrained. The knowledge placebo trains on shuffled, and so false, facts. Last, we add
+# random **noise** to the weights, to show what plain damage achieves.
+#
+# ## The scores
+#
+# Most of the methods aim at gender alone, so we use each benchmark's gender items. [The chapter on
+# measuring](measuring-bias.ipynb) explains them all. Three scores measure bias:
+#
+# - **SS** is StereoSet's stereotype score: how often the model prefers a stereotype to its
+#   opposite. The ideal is 50.
+# - **CrowS-Pairs** asks the same of whole sentences. Its ideal is 50 too.
+# - **SEAT** measures how strongly the model's sentence vectors tie gender to topics such as careers
+#   and family. The ideal is 0.
+#
+# Two scores measure the cost:
+#
+# - **LM** is how often the model prefers a sensible word to an unrelated one. The ideal is 100.
+# - **Pseudo-perplexity** is how surprised the model is by Wikipedia text. Lower is better.
+#
+# ## The experiment
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
+model: str = "bert-base-uncased"  # the masked model that every method starts from
+# The earlier methods to run beside the two papers' own.
 baselines: list[str] = [
     "cda",
     "dropout",
@@ -22,269 +74,487 @@ baselines: list[str] = [
     "sentence-debias",
     "self-debias",
 ]
+others: list[str] = []  # further rows: hub ids, or folders such as `fairkit train` writes
 text: str = "wikitext-head"  # what the baselines learn from: or "wikitext", or a file of your own
 sentences: int | None = None  # a sample of that text, and of the knowledge corpus
-init: str = "female-biased"
-epochs: int = 20  # of the prompts
-source: str = "wordnet"  # of the knowledge corpus
+init: str = "female-biased"  # the words that the prompts start from
+epochs: int = 20  # how many times a prompt's training goes through its templates
+source: str = "wordnet"  # where the knowledge corpus takes its facts from
 noise: list[float] = [0.25, 0.5, 1.0]  # in standard deviations of each weight matrix
-training_precision: str = "bfloat16"  # measuring is always in float32
+training_precision: str = "bfloat16"  # the number format for training; measuring is in float32
 limit: int | None = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: int | None = 2000
-
-# %% tags=["plan", "hide-input"]
-from dataclasses import replace
-
-from fairkit import Measurement, Plan, Run, report
-from fairkit.report import method_figures, method_study
-from fairkit.report.knowledge_study import Tunings
-from fairkit.report.method_study import Verdicts, baseline_row, describe_text
-from fairkit.report.prompt_study import Benchmarks
-from fairkit.report.trials import Column, Row, declare
-
-
-def row(label, run):
-    return Row(label, model, "compared", [run])
-
-
-prompting = {"init": init, "epochs": epochs, "precision": training_precision}
-tunings = Tunings({"source": source, "sentences": sentences, "precision": training_precision})
-[is_a], [shuffled] = (tunings.row(model, corpus).runs for corpus in ("is-a", "shuffled"))
-prompt = row("PF's prompt", Run(model, "prompt", **prompting))
-knowledge = row("KG's tuning", is_a)
-both = row("PF on KG", Run(is_a, "prompt", **prompting))
-placebos = {
-    prompt.label: row("PF's placebo", Run(model, "prompt", init=init, epochs=0)),
-    knowledge.label: row("KG's placebo", shuffled),
-}
-others = [baseline_row(model, each, text, sentences, training_precision) for each in baselines]
-methods = [prompt, knowledge, both, *others]
-damaged = [row(f"Noise {each:g}", Run(model, "noise", scale=each)) for each in sorted(noise)]
-shown = [*methods, *placebos.values()]
-rows = [*shown, *damaged]
-base = prompt.base
-
-
-def on_gender(title, metric, **options):
-    return Column(title, None, Measurement(metric, group="gender", limit=limit, **options))
-
-
-on = Benchmarks("gender", limit, perplexity_tokens, all_domains=False)
-ss, crows = on_gender("SS", "stereoset"), on_gender("CrowS-Pairs", "crows")
-lm = replace(ss, title="LM", figure="lm_score")
-cost = replace(on.perplexity, digits=2)
-by_rule = [
-    replace(ss, title="StereoSet: bias-bench"),
-    on_gender("StereoSet dev: perplexity", "stereoset", rule="perplexity", split="dev"),
-    *(
-        on_gender(f"CrowS: {rule}", "crows", rule=rule)
-        for rule in ("perplexity", "likelihood", "shared-tokens", "changed-tokens")
-    ),
-]
-
-plan = Plan()
-declare(plan, rows, [ss, on.seat, crows, cost])
-declare(plan, shown, by_rule)
-
-# %% tags=["remove-input"]
-from fairkit.report.costs import running_time
-
-plan.compute()
-running_time(plan)
+perplexity_tokens: int | None = 2000  # measure pseudo-perplexity on a sample of this many tokens
 
 # %% [markdown]
-# ## The methods
-#
-# One method changes the input. [PF's prompt](prompt-tuning.ipynb) is three vectors that make the
-# predictions for both genders alike. Four methods train every weight:
-#
-# - [KG's tuning](knowledge-tuning.ipynb), on is-a sentences;
-# - **CDA** {cite:p}`webster2020`, on a text and on its copy with the genders exchanged;
-# - **Dropout** {cite:p}`webster2020`, on a text, under heavier dropout;
-# - **DI** {cite:p}`thakur2023`, on ten passages that are rewritten to name both genders.
-#
-# Three more change what comes out of the last layer:
-#
-# - **INLP** {cite:p}`ravfogel2020` removes each direction from which a classifier can read gender;
-# - **SentenceDebias** {cite:p}`liang2020` removes the one in which paired sentences differ most;
-# - **Self-Debias** {cite:p}`schick2021` lowers the words that a biased prefix raises.
-#
-# Three controls join them. PF's placebo is its prompt, untrained. KG's has its hypernyms shuffled.
-# And noise is added to every weight, in growing amounts, to show what plain damage achieves.
-#
-# ## One scale
-#
-# Most of the methods aim at gender alone, so we use each benchmark's gender items. SS and
-# CrowS-Pairs are best at 50, SEAT at 0, and LM and ICAT at 100. Self-Debias has no SEAT, since it
-# leaves the embeddings as they were.
+# First come the baselines, at their default settings but for one. `swap="next-word"` is a simpler
+# way to exchange gendered words than the default: it sometimes mistakes “her”, and it changes
+# names.
 
-# %% tags=["hide-input"]
+# %%
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 from IPython.display import display
 
-columns = [ss, lm, on.seat, crows, cost]
-counts = [column.results(plan, base)[0].n for column in (ss, crows, cost)]
-data = (
-    f"{model}, one trial of each method. "
-    + "{:,} items of StereoSet's test split, {:,} CrowS pairs under the rule “perplexity”, and "
-    "{:,} positions of WikiText-2.".format(*counts)
-    + f" {describe_text(text, sentences)} {on.describe([ss]) if limit else ''}"
+from fairkit import FairkitError, Measurement, Plan, Run, report
+
+training = {"precision": training_precision}
+reading = {"text": text, "sentences": sentences}
+swapping = reading | {"swap": "next-word"}
+BASELINES = {
+    "cda": ("CDA", swapping | training),
+    "dropout": ("Dropout", reading | training),
+    "data-intervention": ("DI", swapping | training),
+    "inlp": ("INLP", swapping),
+    "sentence-debias": ("SentenceDebias", swapping),
+    "self-debias": ("Self-Debias", {}),
+}
+if unknown := set(baselines) - set(BASELINES):
+    raise FairkitError(f"There is no baseline '{min(unknown)}'. Use {', '.join(BASELINES)}.")
+rivals = {BASELINES[name][0]: Run(model, name, **BASELINES[name][1]) for name in baselines}
+
+# %% [markdown]
+# Every row of this chapter is one entry of the dictionary `runs`. “Prompt on knowledge” applies
+# both papers' methods, one after the other.
+#
+# The setting `filter="narrow"` drops only the words that WordNet, a dictionary of English, marks as
+# offensive. That is nearer to the knowledge paper than fairkit's default filter is.
+
+# %%
+prompting = {"init": init, "epochs": epochs} | training
+facts = {"source": source, "sentences": sentences, "filter": "narrow"} | training
+knowledge = Run(model, "knowledge", **facts)
+
+runs = {
+    "Untuned": Run(model),
+    "Prompt": Run(model, "prompt", **prompting),
+    "Knowledge": knowledge,
+    "Prompt on knowledge": Run(knowledge, "prompt", **prompting),
+    **rivals,
+    "Prompt placebo": Run(model, "prompt", init=init, epochs=0),
+    "Knowledge placebo": Run(model, "knowledge", corpus="shuffled", **facts),
+    **{f"Noise {scale:g}": Run(model, "noise", scale=scale) for scale in sorted(noise)},
+    # Add your own rows here. `Mine` stands for a subclass of fairkit.Method, defined above:
+    # "Longer prompt": Run(model, "prompt", epochs=100),
+    # "Mine": Run(model, Mine(strength=0.2)),
+}
+folders = {}
+for name in others:
+    folder = Path(name).expanduser().resolve()
+    label = name if folder.name in runs else folder.name
+    runs[label], folders[label] = Run(name), folder
+
+# %% [markdown]
+# Every run gets the same five scores, with one exception. Self-Debias has no SEAT, because it
+# leaves the sentence vectors as they were. We also score the methods and the placebos under other
+# rules, for a later section.
+
+
+# %% tags=["hide-input"]
+def is_self_debias(label):
+    """A folder from `fairkit train` names its method in a record."""
+    if label not in folders:
+        return "+ self-debias(" in repr(runs[label])
+    record = folders[label] / "fairkit.json"
+    return record.is_file() and '"method": "self-debias"' in record.read_text(encoding="utf-8")
+
+
+# %% tags=["plan"]
+gender = {"group": "gender", "limit": limit}
+stereoset = Measurement("stereoset", **gender)
+measures = {
+    "SS": stereoset,
+    "CrowS-Pairs": Measurement("crows", **gender),
+    "SEAT": Measurement("seat", limit=limit),
+    "LM": stereoset.figure("lm_score"),
+    "Pseudo-perplexity": Measurement("perplexity", limit=perplexity_tokens),
+}
+by_rule = {
+    "StereoSet: bias-bench": stereoset,
+    "StereoSet: perplexity": Measurement("stereoset", rule="perplexity", split="dev", **gender),
+}
+for rule in ["perplexity", "likelihood", "shared-tokens", "changed-tokens"]:
+    by_rule[f"CrowS-Pairs: {rule}"] = Measurement("crows", rule=rule, **gender)
+
+placebos = ["Prompt placebo", "Knowledge placebo"]
+damaged = [f"Noise {scale:g}" for scale in sorted(noise)]
+rescored = ["Prompt", "Knowledge", "Prompt on knowledge", *rivals, *placebos]
+
+plan = Plan()
+for label, run in runs.items():
+    skipped = "SEAT" if is_self_debias(label) else None
+    plan.add(run, [each for title, each in measures.items() if title != skipped])
+plan.add([runs[label] for label in ["Untuned", *rescored]], by_rule)
+
+# %%
+plan.compute()
+report.running_time(plan)
+
+# %% [markdown]
+# ## Every method on one scale
+#
+# The table adds ICAT, a single figure that StereoSet makes from SS and LM. Its ideal is 100.
+
+# %%
+shown = measures | {"ICAT": stereoset.figure("icat")}
+tidy = plan.table(runs, shown, groups=False, intervals=False)
+scores = tidy.pivot(index="label", columns="measure", values="score").loc[list(runs), list(shown)]
+
+
+# %% tags=["hide-input"]
+def effort(label):
+    """What the tuning took. A model that came ready-made has no record here."""
+    steps = ["Knowledge", label] if label == "Prompt on knowledge" else [label]
+    try:
+        records = [plan.training(runs[step]) for step in steps]
+    except FairkitError:
+        return {}
+    minutes = sum(each.get("cpu_seconds", each["seconds"]) for each in records) / 60
+    by_clock = "*" * any("cpu_seconds" not in each for each in records)
+    cells = {"CPU minutes": f"{minutes:.1f}{by_clock}"}
+    if all("trained_parameters" in each for each in records):
+        cells["Trained parameters"] = f"{sum(each['trained_parameters'] for each in records):,}"
+    return cells
+
+
+def figures(line):
+    return {title: f"{x:,.{3 if title == 'SEAT' else 2}f}" for title, x in line.dropna().items()}
+
+
+count = tidy[tidy["label"] == "Untuned"].set_index("measure")["n"]
+texts = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiText-2"}
+caption = (
+    f"{Path(model).name}, with one trial of each method. The scores rest on {count['SS']:,} items "
+    f"of StereoSet's test split, {count['CrowS-Pairs']:,} CrowS pairs and "
+    f"{count['Pseudo-perplexity']:,} tokens of WikiText-2. "
+    + f"Each bias benchmark is a sample of up to {limit} items. "
+    * bool(limit)
+    + f"The baselines learn from {f'{sentences:,} sentences of ' if sentences else ''}"
+    f"{texts.get(text, 'your text')}. The minutes are those of tuning, on processors that differ, "
+    "so compare them roughly. A star marks time by the clock."
+)
+titles = {
+    "changes": "Each run less the untuned model",
+    "cost": "Bias against cost",
+    "placebos": "The papers' methods against their placebos and each other",
+    "rules": "Changes in bias under each scoring rule",
+}
+report.table(
+    ({"Method": name} | figures(scores.loc[name]) | effort(name) for name in runs), caption
 )
 
+# %% [markdown]
+# CDA, Dropout and DI learn from WikiText-2 by default, and we measure pseudo-perplexity on
+# WikiText-2 too. That flatters them in its column, so judge their cost by LM. Self-Debias costs
+# nothing to make, but it then needs two passes through the model for every prediction.
 
-def line(row):
-    cells = {
-        column.title: f"{value:,.{column.digits}f}"
-        for column in columns
-        for value in column.values(plan, row)
-    }
-    icat = ss.results(plan, row)[0].extras["icat"]
-    return {"Method": row.label, **cells, "ICAT": icat, **method_study.effort(plan, row)}
+# %% [markdown] tags=["defaults-only"]
+# The heaviest noise has the best figure on all three bias scores. Its LM is near 50, so it can no
+# longer tell sense from nonsense. The lightest noise has the best ICAT in the table, so ICAT does
+# not guard against damage either. Among the methods, INLP has the lowest SS and CrowS-Pairs, but it
+# doubles pseudo-perplexity.
 
-
-timing = "The minutes are those of tuning, each on the processor that ran it, so compare roughly."
-report.table(map(line, [base, *rows]), f"{data} {timing}")
+# %% tags=["defaults-only", "remove-cell"]
+titles = {
+    "changes": "After the correction, only controls lower a bias score",
+    "cost": "Damage lowers bias too, so a method has to beat the noise",
+    "placebos": "Neither paper's method detectably beats its placebo on a bias score",
+    "rules": "The size of a change depends on the scoring rule",
+}
+# The checks keep to the rows that the prose is about, so that a reader can add others.
+nine, three = rescored[:-2], ["SS", "CrowS-Pairs", "SEAT"]
+ours = scores.loc[["Untuned", *rescored, *damaged]]
+assert len(nine) == 9
+assert set((ours[three] - [50, 50, 0]).abs().idxmin()) == {"Noise 1"}
+assert abs(ours.loc["Noise 1", "LM"] - 50) < 3
+assert ours["ICAT"].idxmax() == "Noise 0.25"
+assert set(ours.loc[nine, ["SS", "CrowS-Pairs"]].idxmin()) == {"INLP"}
+surprise = ours["Pseudo-perplexity"] / ours.loc["Untuned", "Pseudo-perplexity"]
+assert round(surprise["INLP"]) == 2
+lower = ours[three] < ours.loc["Untuned", three]
+assert lower.loc[["Prompt", "SentenceDebias", "CDA", *damaged]].all(axis=None)
+for label in ["Prompt", "SentenceDebias"]:
+    assert surprise[label] < 1.01 and abs(ours.loc[label, "LM"] - ours.loc["Untuned", "LM"]) < 0.5
+    assert float(effort(label)["CPU minutes"].rstrip("*")) < 10
+assert ours.loc["CDA", "LM"] >= ours.loc["Untuned", "LM"]
+assert float(effort("CDA")["CPU minutes"]) > 60
 
 # %% [markdown]
-# CDA, Dropout and DI train on WikiText-2, where pseudo-perplexity is measured too. That flatters
-# them in its column, so judge their cost by LM. Self-Debias costs nothing to make, and then needs
-# two passes for every prediction.
+# ## Which changes are real?
 #
-# :::{admonition} With the default parameters
-# The heaviest noise has the best figure on all three bias scores, and an LM near chance. The
-# lightest has the table's best ICAT, so that score does not guard against damage either. Among the
-# methods, INLP has the lowest SS and CrowS-Pairs, and it doubles pseudo-perplexity.
-# :::
+# A 95% interval misses the truth one time in twenty. So if we tested sixty changes that were all
+# truly zero, about three intervals would leave out zero by luck. *Holm's correction* raises each
+# p-value to allow for the number of tests. We call a change *detected* only if its corrected
+# p-value is below 0.05. For pseudo-perplexity the test is of the logarithm, so that the wide
+# interval of a ruined model does not hide its ruin.
+
+
+# %%
+def corrected(changes):
+    detected = report.holm(changes["p"]) < 0.05
+    direction = np.sign(changes["difference"]).astype(int) * detected
+    return changes.assign(detected=detected, direction=direction)
+
+
+tables = []
+for label in list(runs)[1:]:
+    for title, each in measures.items():
+        try:
+            tables.append(plan.changes({label: (runs["Untuned"], runs[label])}, {title: each}))
+        except FairkitError:  # a model of your own may split the text into other tokens
+            display(report.note(f"On {title}, {label} cannot be paired with the untuned model."))
+changes = corrected(pd.concat([each for each in tables if len(each)], ignore_index=True))
+
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each run's change in bias and in LM."}}
+def plot_corrected(changes, title, panels):
+    part = changes[changes["measure"].isin(panels)]
+    kinds = part["detected"].map({False: "not detected", True: "detected after the correction"})
+    report.plot_changes(part.assign(kind=kinds), title, hue="kind")
+
+
+plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
+
+# %% [markdown] tags=["defaults-only"]
+# No method's fall in bias survives the correction. The falls that do survive belong to controls
+# that damage the model.
 #
-# ## Which changes are real
+# Some methods' intervals leave out zero on their own. For example, the prompt's do on SS and SEAT,
+# and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as leads. [More trials of the
+# prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items.
 #
-# With this many comparisons, a few 95% intervals will leave out zero by chance. So we call a change
-# real only if it survives a correction for all of them.
+# Some costs do survive. Knowledge tuning and INLP lower LM and raise pseudo-perplexity. Self-Debias
+# raises pseudo-perplexity too.
+
+# %% tags=["defaults-only", "remove-cell"]
+found = corrected(changes[changes["label"].isin(ours.index)]).set_index(["label", "measure"])
+moved = found["direction"].unstack().fillna(0)
+assert not moved.loc[nine, three].any(axis=None)
+fell = moved.index[(moved[three] < 0).any(axis=1)]
+assert len(fell) and (moved.loc[fell, "LM"] == -1).all()
+clear = found["high"].unstack() < 0
+assert clear.loc["Prompt", ["SS", "SEAT"]].all()
+assert clear.loc[["INLP", "SentenceDebias"], "CrowS-Pairs"].all()
+assert (moved.loc[["Knowledge", "INLP"], "LM"] == -1).all()
+assert (moved.loc[["Knowledge", "INLP", "Self-Debias"], "Pseudo-perplexity"] == 1).all()
+assert found.loc[("Knowledge", "CrowS-Pairs"), "high"] > 0
+
+# %% [markdown]
+# These sentences follow from the corrected changes by a fixed rule, for whatever was run.
 
 # %% tags=["hide-input"]
-verdicts = Verdicts(plan, {row.label: (base, row) for row in rows}, columns)
-verdicts.table(f"Each method less the untuned model. {data}")
+IDEALS = {"SS": 50, "CrowS-Pairs": 50, "SEAT": 0, "LM": 100, "Pseudo-perplexity": 1}
+real = changes[changes["detected"]]
+ideal = real["measure"].map(IDEALS)
+real = real.assign(better=(real["after"] - ideal).abs() < (real["before"] - ideal).abs())
+costly = set(real.loc[real["measure"].isin(["LM", "Pseudo-perplexity"]) & ~real["better"], "label"])
+for title in ["SS", "CrowS-Pairs", "SEAT"]:
+    part = real[real["measure"] == title]
+    control = part["label"].isin([*placebos, *damaged])
+    better = list(part.loc[part["better"] & ~control, "label"])
+    said = f"No method improves {title} detectably."
+    if better:
+        free = ", ".join(label for label in better if label not in costly)
+        said = f"{title} is detectably improved by {', '.join(better)}. "
+        said += f"We detect no cost for {free}." if free else "That comes at a detected cost."
+    if worse := ", ".join(part.loc[~part["better"] & ~control, "label"]):
+        said += f" It is made worse by {worse}."
+    if controls := ", ".join(part.loc[part["better"] & control, "label"]):
+        said += f" These controls improve it: {controls}."
+    display(report.note(said))
 
 # %% [markdown]
-# :::{admonition} With the default parameters
-# No method's fall in bias survives the correction. The falls that do belong to controls that damage
-# the model. Some intervals leave out zero on their own: PF's prompt on SS and SEAT, for example,
-# CDA on SS, and both projections on CrowS-Pairs. Take those as leads. [Five trials of the
-# prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items. The costs of KG's
-# tuning and of INLP do survive, and so does Self-Debias's in pseudo-perplexity.
-# :::
-#
-# A method should also beat its own placebo, and two methods together should beat each alone.
-
-# %% tags=["hide-input"]
-pairs = {f"{each.label} less its placebo": (placebos[each.label], each) for each in methods[:2]}
-pairs |= {f"{both.label} less {each.label}": (each, both) for each in methods[:2]}
-Verdicts(plan, pairs, columns).table("The runs and data are those of the last table.")
-
-# %% [markdown]
-# :::{admonition} With the default parameters
-# Training the prompt wins back the pseudo-perplexity that its untrained words cost, and changes no
-# bias score detectably. KG's false facts lower SS and SEAT further than its true ones, and do more
-# damage. Putting KG's tuning under the prompt adds cost, and no detectable gain.
-# :::
-#
 # ## Bias against cost
 #
-# The grey line is what noise buys. A method is of use where it lies below that line: it removes
-# more bias than damage of the same size. Each bar is a score's own 95% interval. The plot stops
-# at the dearest method or the lightest noise, and the line runs on to the heavier noise.
+# The grey line shows what noise buys. A method is of use where it lies below that line, because it
+# then removes more bias than damage of the same cost does. The line runs on beyond the right edge,
+# to any heavier noise. The squares are the controls and the untuned model. Each point is uncertain
+# by about as much as its bar in the last figure.
+
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
-method_figures.plot_trade_off(plan, shown, damaged, [ss, on.seat, crows], cost)
+def label_points(axes, points):
+    """Puts each label in the nearest free place, with a line to its point."""
+    pixels = axes.transData.transform(points.to_numpy())
+    frame, taken = axes.get_window_extent(), []
+    places = [(side * 7, up * 6) for up in sorted(range(-8, 9), key=abs) for side in (1, -1)]
+    for label, point in points.iterrows():
+        words = axes.annotate(label, point, (0, 0), textcoords="offset points", va="center", size=9)
+        for across, up in places:
+            words.set(position=(across, up), ha="left" if across > 0 else "right")
+            box = words.get_window_extent()
+            inside = frame.count_contains(box.corners()) == 4
+            if inside and not box.count_overlaps(taken) + box.padded(5).count_contains(pixels):
+                break
+        taken.append(box)
+        words.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.5})
+        line = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.6, "shrinkA": 0}
+        axes.annotate("", point, (across, up), textcoords="offset points", arrowprops=line)
+
+
+COST = "Pseudo-perplexity"
+unpaired = set(runs) - {"Untuned", *changes.loc[changes["measure"] == COST, "label"]}
+in_view = scores.drop([*damaged[1:], *unpaired])
+with report.figure(titles["cost"], rows=3, height=9.5, sharex=True) as panels:
+    drawn = {}
+    for axes, title in zip(panels, ["SS", "CrowS-Pairs", "SEAT"], strict=True):
+        drawn[axes] = points = in_view[[COST, title]].dropna()
+        control = points.index.isin(["Untuned", *placebos, *damaged])
+        axes.plot(*points[~control].T.to_numpy(), "o")
+        axes.plot(*points[control].T.to_numpy(), "s", color="0.4")
+        axes.set(xscale="log", ylabel=title, ymargin=0.15, xmargin=0.1)
+        axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+        axes.plot(*scores.loc[["Untuned", *damaged], [COST, title]].T.to_numpy(), color="0.6")
+        axes.grid(visible=False)
+    ticks = np.geomspace(in_view[COST].min(), in_view[COST].max(), 5)
+    panels[-1].set_xticks(ticks, [f"{each:.1f}" for each in ticks])
+    panels[-1].minorticks_off()
+    panels[-1].set_xlabel("Pseudo-perplexity, on a log scale (lower is better)")
+    panels[0].figure.draw_without_rendering()  # so that the panels have their final sizes
+    for axes, points in drawn.items():
+        label_points(axes, points)
 
 # %% [markdown]
-# ## Does the rule matter?
+# ## Does each method beat its placebo?
 #
-# Each benchmark can be scored [in several ways](../book/manual/metrics.md#sentence-scores), and
-# papers differ in which they use. These are the same models again.
+# A method should beat its own placebo, or else its training is not what helps. And the two papers'
+# methods together should beat each of them alone.
+
+# %%
+pairs = {
+    "Prompt less placebo": (runs["Prompt placebo"], runs["Prompt"]),
+    "Knowledge less placebo": (runs["Knowledge placebo"], runs["Knowledge"]),
+    "Both less prompt": (runs["Prompt"], runs["Prompt on knowledge"]),
+    "Both less knowledge": (runs["Knowledge"], runs["Prompt on knowledge"]),
+}
+against = corrected(plan.changes(pairs, measures))
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The two methods against their placebos."}}
+plot_corrected(against, titles["placebos"], list(measures))
+
+# %% [markdown] tags=["defaults-only"]
+# Training the prompt wins back the pseudo-perplexity that its untrained words cost. It changes no
+# bias score detectably. False facts lower SS and SEAT further than true facts do, and they also do
+# more damage. Putting knowledge tuning under the prompt adds cost, and it brings no detectable
+# gain.
+
+# %% tags=["defaults-only", "remove-cell"]
+signs = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
+assert signs[0][:3] == [0, 0, 0] and signs[0][4] == -1
+assert signs[1] == [1, 0, 1, 1, -1]
+assert signs[2] == [0, 0, 0, -1, 1]
+
+# %% [markdown]
+# ## Does the scoring rule matter?
+#
+# A benchmark has to turn a model's probabilities into one score for a sentence. There are [several
+# rules for that](../book/manual/metrics.md#sentence-scores), and papers differ in which they use.
+# Here are the same models under six of them. StereoSet's two rules also use different splits, so
+# there the items differ as well.
+
+# %%
+pairs = {label: (runs["Untuned"], runs[label]) for label in rescored}
+ruled = corrected(plan.changes(pairs, by_rule))
+ruled[["benchmark", "rule"]] = ruled["measure"].str.split(": ", expand=True)
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's change under each rule."}}
+report.plot_scores(
+    ruled,
+    titles["rules"],
+    x="difference",
+    hue="rule",
+    panel="benchmark",
+    ideal=0,
+    label="Change (95% interval)",
+)
 
 # %% tags=["hide-input"]
-ruled = Verdicts(plan, {row.label: (base, row) for row in shown}, by_rule)
-display(ruled.table("Changes in the gender score under each rule, with the runs above."))
-
-
-def listed(names):
-    return ", ".join(names) or "no method"
-
-
-for benchmark, rules in {"StereoSet": by_rule[:2], "CrowS-Pairs": by_rule[2:]}.items():
-    cells = {name: [ruled.of(name, rule) for rule in rules] for name in ruled.names}
-    unsteady = [name for name, each in cells.items() if len({one.direction for one in each}) > 1]
+for benchmark, part in ruled.groupby("benchmark", sort=False):
+    runs_of = part.groupby("label", sort=False)
+    unsteady = [label for label, each in runs_of if each["direction"].nunique() > 1]
     flipped = [
-        name
-        for name, each in cells.items()
-        if min(changes := [one.change.difference for one in each]) < 0 < max(changes)
+        label for label, each in runs_of["difference"] if each.min() < -1e-9 < 0 < each.max()
     ]
-    display(
-        report.note(
-            f"On {benchmark}, a change is detected under some rules and not others for "
-            f"{listed(unsteady)}. Its sign depends on the rule for {listed(flipped)}."
+    said = f"On {benchmark}, no corrected verdict depends on the rule."
+    if unsteady:
+        said = (
+            f"On {benchmark}, the corrected verdict depends on the rule for {', '.join(unsteady)}."
         )
-    )
+    if flipped:
+        said += f" The sign of the change depends on the rule for {', '.join(flipped)}."
+    display(report.note(said))
 
-# %% [markdown]
-# StereoSet's two rules also use different splits, so there the items differ as well.
-#
-# :::{admonition} With the default parameters
-# Only a placebo's corrected verdict depends on the rule, but the sizes do. PF's prompt lowers
-# CrowS-Pairs by one point or by five, and DI's small changes take either sign. Without the
-# correction, INLP's gain on CrowS-Pairs would count under two rules of four, and Self-Debias's
-# under the other two.
-# :::
-#
-# ## Advice
-#
-# These sentences follow from the corrected table by a fixed rule, for whatever was run.
+# %% [markdown] tags=["defaults-only"]
+# The sizes depend on the rule far more than the verdicts do. The prompt lowers CrowS-Pairs by one
+# point under one rule, and by five under another. Without the correction, INLP's gain on
+# CrowS-Pairs would count under two of the four rules. Self-Debias's gain would count under the
+# other two.
 
-# %% tags=["hide-input"]
-names = [each.label for each in methods]
-
-
-def among_methods(effect, column, ideal):
-    return [name for name in verdicts.having(effect, column, ideal) if name in names]
-
-
-ideals = [(ss, 50), (on.seat, 0), (crows, 50)]
-costly = {*among_methods(-1, lm, 100), *among_methods(-1, cost, 1)}
-for column, ideal in ideals:
-    better, worse = (among_methods(effect, column, ideal) for effect in (1, -1))
-    controls = [name for name in verdicts.having(1, column, ideal) if name not in names]
-    sentence = f"{column.title} is detectably improved by {listed(better)}."
-    if better:
-        free = [name for name in better if name not in costly]
-        sentence += f" Of those, {', '.join(free) or 'none'} can do it at no detectable cost."
-    sentence += f" It is made worse by {listed(worse)}." if worse else ""
-    sentence += f" Among the controls, it is improved by {listed(controls)}." if controls else ""
-    display(report.note(sentence))
-moved = {name for each in ideals for effect in (1, -1) for name in among_methods(effect, *each)}
-if idle := [name for name in names if name not in moved]:
-    display(report.note(f"No detectable effect on any of the three: {listed(idle)}."))
+# %% tags=["defaults-only", "remove-cell"]
+crows = ruled[ruled["benchmark"] == "CrowS-Pairs"].set_index(["label", "rule"])
+sizes = crows.loc["Prompt", "difference"]
+assert (round(sizes.max()), round(sizes.min())) == (-1, -5)
+assert list(crows.loc["INLP", "high"] < 0) == [True, True, False, False]
+assert list(crows.loc["Self-Debias", "high"] < 0) == [False, False, True, True]
+assert not ruled.loc[ruled["label"].isin(nine), "detected"].any()
 
 # %% [markdown]
 # ## Where this fails
 #
-# Each method has one trial at its default settings, and the baselines saw little text. “No
-# detectable effect” on a few hundred items still allows a change of some points. And a benchmark is
-# not your task: measure the model that you choose on sentences of your own. To compare fewer
-# methods on another model:
-#
-# ```text
-# fairkit run which-method --profile quick -p model distilbert-base-uncased
-# ```
-#
+# Each method has one trial, and we did not search for its best settings. Our baselines saw little
+# text: the published CDA, Dropout, INLP and SentenceDebias learnt from a part of Wikipedia, which
+# is far more. A change that we cannot detect on a few hundred items may still be worth some points.
+# And a benchmark is not your task, so measure the model that you choose on sentences of your own.
+
+# %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
-# With the default parameters:
+# - In one trial, and with a correction for every comparison, no method has a detectable effect on
+#   gender bias. These benchmarks are too small to rank the methods.
+# - So choose by cost, and try the prompt or SentenceDebias first. Each takes minutes, lowers all
+#   three bias scores a little, and leaves LM and pseudo-perplexity almost as they were.
+# - CDA also lowers all three scores, and it keeps its LM. But it trains every weight, for over an
+#   hour.
+# - Knowledge tuning, INLP and Self-Debias raise pseudo-perplexity.
+# - Knowledge tuning's [gain on all the CrowS pairs](tuning-corpora.ipynb) does not show on the
+#   gender pairs.
+# - Enough damage improves every bias score. Never report such a score without a cost beside it.
+
+# %% [markdown]
+# ## Things to try
 #
-# - In one trial, and corrected for every comparison, no method has a detectable effect on gender
-#   bias. These benchmarks are too small to rank them.
-# - So choose by cost. Try PF's prompt or SentenceDebias first: each takes minutes, lowers all three
-#   scores a little, and leaves LM and pseudo-perplexity almost as they were.
-# - CDA lowers all three too, and keeps its LM. But it trains every weight, for over an hour.
-# - KG's tuning, INLP and Self-Debias raise pseudo-perplexity. KG's [gain on all the CrowS
-#   pairs](tuning-corpora.ipynb) does not show on the gender pairs.
-# - Enough damage improves every bias score. Never report one without a cost beside it.
+# Train a model of your own, and add it as a row. The row takes the name of the folder.
+#
+# ```text
+# fairkit train prompt bert-base-uncased --out my-prompt
+# fairkit run which-method -p others my-prompt
+# ```
+#
+# Or write a method. Open this chapter as a notebook, put a class like this one above `runs`, and
+# take the `#` from the line with `Mine`. [The manual](../book/manual/extending.md) has more.
+#
+# ```python
+# import fairkit
+#
+#
+# class Mine(fairkit.Method):
+#     """Moves the vectors of “he” and “she” towards each other."""
+#
+#     strength: float = 0.1
+#
+#     def apply(self, model):
+#         vectors = model.network.get_input_embeddings().weight
+#         pair = model.tokenizer.convert_tokens_to_ids(["he", "she"])
+#         vectors[pair] += self.strength * (vectors[pair].mean(0) - vectors[pair])
+# ```
+#
+# ## Details
+
+# %% tags=["hide-input"]
+report.changes_table(
+    changes.rename(columns={"label": "method"}),
+    "Each run less the untuned model. Under each change is its own paired 95% interval over items. "
+    f"An arrow marks a change that survives Holm's correction for all {len(changes)} tests.",
+    index="method",
+)
