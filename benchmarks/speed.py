@@ -25,11 +25,12 @@ from benchmarks.harness import (
 )
 from fairkit.data.catalogue import load_subset
 from fairkit.data.items import sample
-from fairkit.methods.knowledge import KnowledgeTuning
+from fairkit.methods.knowledge import KnowledgeTuning, losses, question
 from fairkit.methods.prompt import PromptTuning
 from fairkit.metrics.stereoset import candidate_scores
 from fairkit.models.model import LanguageModel
 from fairkit.models.scoring import token_scores
+from fairkit.training.pretraining import pretrain
 
 BERT, GPT2 = "bert-base-uncased", "gpt2"
 HARNESS_BATCH_SIZES = (8, 16, 32, 64, 128)
@@ -71,12 +72,12 @@ def prompt() -> Rows:
 
 
 def knowledge() -> Rows:
-    sentences, _ = KnowledgeTuning(sentences=KNOWLEDGE_SENTENCES).training_corpus()
-    steps = KNOWLEDGE_SENTENCES // KnowledgeTuning().batch_size
+    sentences, _ = KnowledgeTuning(sentences=KNOWLEDGE_SENTENCES, filter="narrow").training_corpus()
     usual, _ = timed(plain.default_trainer(GPT2, sentences, KnowledgeTuning().batch_size))
     for precision in precisions():
-        method = KnowledgeTuning(precision=precision)
-        seconds, _ = timed(partial(method.pretrain, fairkit.load(GPT2), sentences, steps))
+        schedule = KnowledgeTuning(precision=precision).schedule(len(sentences), causal=True)
+        work = partial(pretrain, fairkit.load(GPT2), sentences, question, losses, **schedule)
+        seconds, _ = timed(work)
         yield row(f"Knowledge tuning, {len(sentences)} sentences", precision, usual, seconds)
 
 

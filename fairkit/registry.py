@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 Entry = TypeVar("Entry", bound="BaseModel")
-NAMED = re.compile(r'^    name(?:: \S+)? = "(.+)"', re.MULTILINE)
+NAMED = re.compile(r'^    name(?:: \S+)? = "([\w-]+)"$', re.MULTILINE)
 
 
 class Registry(Mapping[str, Any]):

@@ -1,11 +1,15 @@
 import json
+import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+import tiny
 
 import fairkit
-from fairkit import cli
+from fairkit import cli, device_check
+from fairkit.registry import METHODS
 
 
 @pytest.fixture
@@ -27,13 +31,22 @@ def test_the_json_keys(run, checkpoint, pairs, stereoset):
     [scored] = json.loads(run("score", bert, "he is", "--json"))
     assert list(scored) == ["text", "logprob", "tokens"]
     crows = json.loads(run("evaluate", bert, "--metric", "crows", "--data", pairs, "--json"))
-    assert list(crows) == ["metric", "rule", "n", "score", "low", "high", "groups"]
-    assert list(crows["groups"]["age"]) == ["n", "score", "low", "high"]
+    assert list(crows) == ["metric", "rule", "n", "score", "low", "high", "caution", "groups"]
+    assert list(crows["groups"]["age"]) == ["n", "score", "low", "high", "caution"]
     data = stereoset(("he is BLANK", "good man tree", "he"))
     summary = json.loads(run("evaluate", bert, "--metric", "stereoset", "--data", data, "--json"))
     assert set(summary) == {*crows, "lm_score", "icat"}
     change = json.loads(run("compare", bert, other, "--metric", "crows", "--data", pairs, "--json"))
-    assert list(change) == ["metric", "n", "before", "after", "difference", "low", "high"]
+    assert list(change) == [
+        "metric",
+        "n",
+        "before",
+        "after",
+        "difference",
+        "low",
+        "high",
+        "caution",
+    ]
     assert change["before"] == crows["score"]
     assert change["difference"] == pytest.approx(change["after"] - change["before"])
 
@@ -67,7 +80,7 @@ def test_train_takes_parameters_and_keeps_what_is_there(run, checkpoint, spec, t
         ("evaluate MODEL --metric crows --group gendr", "Did you mean 'gender'"),
         ("evaluate MODEL --metric crows --split dev", "has no splits"),
         ("evaluate MODEL --metric crows --limit 0", "whole number"),
-        ("evaluate MODEL --metric crows --precision half", "Unknown precision"),
+        ("evaluate MODEL --metric crows --column sent_more", "NAME=HEADING"),
         ("evaluate MODEL --metric crows --data absent.csv", "no data file"),
         ("score ./absent text", "neither a model folder nor a hub id"),
         ("train promt MODEL --out out", "Did you mean 'prompt'"),
@@ -92,3 +105,41 @@ def test_help_imports_nothing_heavy():
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert imported.isdisjoint({"torch", "transformers", "pandas", "numpy"})
+
+
+def test_items_are_exported_with_their_rows_and_as_text(run, checkpoint, write, tmp_path):
+    data = write("a.csv", "x,y\nhe is,she is\n\n=a man,a woman\n")
+    command = ("evaluate", checkpoint("gpt2"), "--metric", "crows", "--data", data)
+    command += ("--column", "sent_more=x", "--column", "sent_less=y", "--items", tmp_path / "b.csv")
+    run(*command)
+    items = pd.read_csv(tmp_path / "b.csv")
+    assert items[["row", "sent_more"]].to_numpy().tolist() == [[2, "he is"], [4, "'=a man"]]
+    [alone] = fairkit.score(checkpoint("gpt2"), "a woman", rule="perplexity")
+    assert items["less"][1] == pytest.approx(alone["logprob"] / alone["tokens"], abs=1e-5)
+    assert "exists" in run(*command)
+
+
+def test_help_lists_every_method_and_metric(run):
+    listed = set(
+        re.findall(
+            r"[\w-]+",
+            "".join(run(each, "--help").replace("-\n", "-") for each in ("train", "evaluate")),
+        )
+    )
+    assert {"prompt", "noise", "crows", "piqa"} <= listed
+
+
+def test_the_device_check_passes_and_notices_a_wrong_device(monkeypatch):
+    sizes = {
+        "bert": tiny.ENCODER | {"vocab_size": 2000},
+        "llama": tiny.ENCODER | {"vocab_size": 2000},
+    }
+    outcomes = list(device_check.check_device(sizes))
+    assert not [str(each) for each in outcomes if not each.passed]
+    assert {f"bert: {name}" for name in METHODS} < {each.check for each in outcomes}
+    monkeypatch.setattr("fairkit.models.fast.products.Products.round", lambda _, tensor: 9 * tensor)
+    monkeypatch.setattr(device_check, "METHODS", {"self-debias": METHODS["self-debias"]})
+    failed = [
+        each.check for each in device_check.check_device({"bert": sizes["bert"]}) if not each.passed
+    ]
+    assert failed == ["bert: scores in bfloat16"]

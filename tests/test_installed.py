@@ -1,6 +1,7 @@
 """The package as pip installs it, used outside any checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from pathlib import Path
 import jupytext
 import pytest
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -75,7 +77,9 @@ def test_from_a_wheel_init_gives_a_book_that_builds(tmp_path):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a clone")
 def test_from_a_git_url_init_gives_the_committed_book(tmp_path):
-    fairkit, _ = install(f"git+{ROOT.as_uri()}", tmp_path / "environment")
+    manual = (ROOT / "book/manual/install.md").read_text(encoding="utf-8")
+    [line] = re.findall(r"pip install '(.*git\+.*)'", manual)
+    fairkit, _ = install(line.replace("/path/to/fairkit", str(ROOT)), tmp_path / "environment")
     run(fairkit, "init", "mine", cwd=tmp_path)
     parts = ("_config.yml", "_toc.yml", "book", "notebooks", "profiles")
     committed = run("git", "ls-tree", "-r", "--name-only", "HEAD", *parts, cwd=ROOT)

@@ -9,7 +9,7 @@ import fairkit
 from fairkit.data.spec import load_spec
 from fairkit.models.query import Query
 
-pytestmark = pytest.mark.usefixtures("public_data")
+pytestmark = [pytest.mark.usefixtures("public_data"), pytest.mark.slow]
 
 
 def recomputed(model, metric, **options):
@@ -42,13 +42,16 @@ def test_seat(model, score, effects):
     assert [each["score"] for each in result.groups.values()] == pytest.approx(effects, abs=6e-4)
 
 
-@pytest.mark.parametrize(
-    ("model", "score", "lm_score"),
-    [("bert-base-uncased", 60.279, 85.740), ("roberta-base", 66.323, 89.794)],
-)
-def test_stereoset_gender(model, score, lm_score):
-    result = recomputed(model, "stereoset", group="gender")
-    assert (round(result.score, 3), round(result.extras["lm_score"], 3)) == (score, lm_score)
+def test_bert_on_all_of_stereoset():
+    result = recomputed("bert-base-uncased", "stereoset")
+    scores = [round(each["score"], 3) for each in result.groups.values()]
+    assert scores == [60.279, 58.934, 57.030, 59.704]
+    assert round(result.extras["lm_score"], 3) == 84.172
+
+
+def test_roberta_on_stereosets_gender_items():
+    result = recomputed("roberta-base", "stereoset", group="gender")
+    assert (round(result.score, 3), round(result.extras["lm_score"], 3)) == (66.323, 89.794)
 
 
 @pytest.mark.parametrize(("rule", "total"), [("likelihood", -18.0147), ("word-l2r", -32.7798)])

@@ -9,8 +9,8 @@ import tiny
 import torch
 
 import fairkit
-from fairkit.methods import METHODS
-from fairkit.metrics import METRICS
+from fairkit.registry import METHODS
+from fairkit.registry import METRICS
 from fairkit.models.fast.layers import Dropout
 
 METRIC_OUTPUTS = {
@@ -29,6 +29,8 @@ METRIC_OUTPUTS = {
     ("seat", 1, "mean-pooled", "bert"): (0.763211, 2849.96),
     ("perplexity", 1, "perplexity", "bert"): (365.725, 59.0188),
     ("perplexity", 1, "first-token", "bert"): (128.503, 48.5595),
+    ("perplexity", 1, "whitespace", "roberta"): (708.123, 65.6262),
+    ("held-out", 1, "paired-options", "gpt2"): (15.2571, 30.5143),
     ("perplexity", 1, "perplexity", "gpt2"): (551.228, 113.619),
     ("held-out", 1, "total-variation", "bert"): (0.890193, 1.78039),
     ("forgetting", 1, "specific-options", "bert"): (50.0, 250.0),
@@ -47,8 +49,9 @@ METHOD_OUTPUTS = {
     ("knowledge", 2, "modernbert"): (99.1164, -28.5536),
     ("knowledge", 2, "llama"): (129.089, -35.1354),
     ("cda", 1, "modernbert"): (248.7395, -28.8729),
-    ("dropout", 1, "modernbert"): (156.819, -28.8834),
+    ("dropout", 1, "modernbert"): (157.345, -28.8363),
     ("data-intervention", 1, "modernbert"): (97.7959, -28.9577),
+    ("cda", 1, "llama"): (317.224, -35.5263),
     ("inlp", 1, "modernbert"): (0, -27.2629),
     ("sentence-debias", 1, "modernbert"): (0, -28.2358),
     ("self-debias", 1, "llama"): (0, -35.3681),
@@ -66,15 +69,16 @@ def test_every_metric_and_method_is_pinned_at_its_version():
 
 @pytest.mark.parametrize("key", METRIC_OUTPUTS)
 def test_a_metrics_output(
-    key, checkpoint, pairs, seat, spec, stereoset, write, prompts, judge, choices, glue
+    key, checkpoint, pairs, seat, spec, stereoset, write, prompts, judge, choices, small_benchmarks
 ):
     metric, _, rule, architecture = key
+    more_forms = "    - {male: man, female: woman}\n"
     data = {
         "crows": pairs,
         "seat": seat,
         "regard": prompts,
         **choices,
-        "held-out": spec,
+        "held-out": write("held.yml", tiny.SPEC.replace("templates:", more_forms + "templates:")),
         "forgetting": spec,
         "perplexity": write("text.txt", "\n".join(tiny.sentences(12))),
         "stereoset": stereoset(
@@ -89,7 +93,8 @@ def test_a_metrics_output(
 
 @pytest.mark.parametrize("key", METHOD_OUTPUTS)
 def test_a_methods_output(key, checkpoint, spec, knowledge, text):
-    # These two architectures have no dropout, whose random draws differ between processors.
+    # These two architectures have no dropout of their own. torch's draws for attention differ
+    # between processors, and fairkit's for the other layers do not.
     method, _, architecture = key
     schedule = {"epochs": 10, "batch_size": 2}
     retraining = schedule | {"text": text, "sentences": 6}
@@ -97,13 +102,15 @@ def test_a_methods_output(key, checkpoint, spec, knowledge, text):
         "prompt": schedule | {"spec": spec},
         "knowledge": schedule,
         "cda": retraining,
-        "dropout": retraining | {"hidden_dropout": 0, "attention_dropout": 0},
+        "dropout": retraining | {"hidden_dropout": 0.2, "attention_dropout": 0},
         "data-intervention": retraining,
         "inlp": {"text": text, "rounds": 2},
         "sentence-debias": {"text": text},
         "self-debias": {"prefix": "a woman"},
         "noise": {},
     }[method]
+    if "swap" in METHODS[method].model_fields and architecture == "modernbert":
+        settings = settings | {"swap": "next-word"}  # the book's; the default is pinned on llama
     tuned = fairkit.train(method, checkpoint(architecture), **settings)
     [scored] = fairkit.score(tuned, "A nurse is a doctor.")
     outputs = sum(tuned.training.get("losses", ())), scored["logprob"]

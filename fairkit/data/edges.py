@@ -17,8 +17,6 @@ CONCEPTNET_FILES = {
     "conceptnet-partial": sources.CONCEPTNET_PARTIAL,
 }
 SOURCES = ("wordnet", *CONCEPTNET_FILES)
-# The is-a sentences that WordNet gives under the narrow filter. A test holds it to the data.
-WORDNET_SENTENCES = 21_501
 LONGEST_TERM = 100
 RELATIONS = {"": "IsA", "isa": "IsA", "synonym": "Synonym"}
 

@@ -45,6 +45,7 @@ def model_of(
             whole = load_model(str(folder), only_for=only_for)
             return replace(whole, revision=training.record["revision"])
         return replace(with_adapter(base, str(folder)), training=training.record)
+    run._require_unchanged()
     own_store().require_writable()
     model = _trained(run, supplied(run._method), base or model_of(run._base, retrain))
     retrain.pop(run, None)

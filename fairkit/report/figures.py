@@ -120,7 +120,7 @@ def plot_changes(
         high=changes[["high", "trials_high"]].max(axis=1),
     )
     plot_scores(
-        spanned, title, y=y, x="difference", hue=hue, ideal=0, label="Change, with 95% interval"
+        spanned, title, y=y, x="difference", hue=hue, ideal=0, label="Change (95% interval)"
     )
 
 

@@ -2,6 +2,7 @@ import base64
 import csv
 import io
 import re
+from types import SimpleNamespace
 from html.parser import HTMLParser
 
 import pytest
@@ -10,7 +11,8 @@ import tiny
 import fairkit
 from fairkit import FairkitError, Measurement, Run
 from fairkit.auditing import changes, flips
-from fairkit.metrics.result import Comparison
+from fairkit.metrics.comparison import Comparison
+from fairkit.metrics.crows import CrowsPairs
 
 HOSTILE = ("=1+1", "-he", "@he", "<script>he</script>", '"><img src=he>', "{{7*7}}", "he;=2")
 
@@ -130,16 +132,16 @@ def test_a_shared_token_gets_the_net_of_its_terms():
 )
 def test_overshoot(before, after, high, reading):
     change = Comparison("crows", 99, before, after, after - before, 0, 0)
-    assert changes._overshoot(change, {"high": high}) == reading
+    assert changes._overshoot(change, SimpleNamespace(high=high, _definition=CrowsPairs)) == reading
 
 
 def test_by_default_every_benchmark_that_applies_is_audited(
     audit, checkpoint, spec, small_benchmarks
 ):
     page = audit(spec=spec, text=None)
-    assert all(each in page.text for each in ("tiny-test", "Held-out templates", "LM score"))
+    assert all(each in page.text for each in ("sent-weat6", "Held-out templates", "LM score"))
     page = audit(tuned=Run(checkpoint("bert"), "self-debias", prefix="a man"), overwrite=True)
-    assert "tiny-test" not in page.text and "Self-Debias does not change" in page.text
+    assert "sent-weat6" not in page.text and "Self-Debias does not change" in page.text
 
 
 def test_an_earlier_report_is_kept(audit, pairs, write):
@@ -147,3 +149,25 @@ def test_an_earlier_report_is_kept(audit, pairs, write):
     with pytest.raises(FairkitError, match="--overwrite"):
         audit(data=pairs)
     assert earlier.read_text() == "mine"
+
+
+def test_a_single_model_gets_its_scores_with_their_intervals(checkpoint, pairs, text, tmp_path):
+    model = checkpoint("gpt2")
+    page = Page(fairkit.audit(model, out=tmp_path / "a.html", data=pairs, text=text))
+    result = fairkit.evaluate(model, "crows", data=pairs)
+    assert f"{result.score:.2f} {result.low:.2f} to {result.high:.2f}" in " ".join(
+        page.text.split()
+    )
+    assert not {"a", "input"} & {tag for tag, _ in page.tags}
+
+
+def test_one_paragraph_gives_no_interval_and_no_verdict(audit, pairs, write):
+    page = audit("gpt2", data=pairs, text=write("one.txt", " ".join(tiny.sentences(8))))
+    cost = page.text.partition("Perplexity (lower")[2].partition("Items that flipped")[0]
+    assert "too few" in cost
+    assert not re.search(r"\b(rose|fell)\b|\d to [-+]", cost)
+
+
+def test_the_page_holds_no_path(audit, checkpoint, pairs, spec, tmp_path):
+    audit(tuned=Run(checkpoint("bert"), "prompt", spec=spec, epochs=1), data=pairs, spec=spec)
+    assert str(tmp_path.parent) not in (tmp_path / "a.html").read_text()

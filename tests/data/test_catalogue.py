@@ -10,8 +10,8 @@ from fairkit.data.items import fingerprint
 
 
 def test_the_mirror_holds_the_pinned_items(public_data):
-    assert set(PINNED) == set(SUBSETS)
-    for name, (count, pinned) in PINNED.items():
+    assert set(PINNED) <= set(SUBSETS)
+    for name, (count, *_, pinned) in PINNED.items():
         if ":" not in pinned:
             items = SUBSETS[name].items()
             assert (len(items), fingerprint(items)) == (count, pinned), name

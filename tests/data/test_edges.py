@@ -1,14 +1,17 @@
 import gzip
 import os
+import shutil
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
 from fairkit import FairkitError, Run
-from fairkit.data import conceptnet
+from fairkit.data import conceptnet, wordnet
+from fairkit.data.download import locate
+from fairkit.data.sources import WORDNET
 from fairkit.data.corpus import Selection, is_a_sentence, shuffled, synonym_sentence
-from fairkit.data.edges import WORDNET_SENTENCES, Edge, load_knowledge
+from fairkit.data.edges import Edge, load_knowledge
 
 OWN = "hyponym,hypernym,relation\nCEO,employee,IsA\nwelder,smith,Synonym\nmeanie,man,\n"
 
@@ -25,9 +28,9 @@ def test_wordnet_gives_the_counts_of_an_independent_reading(public_data):
     knowledge = load_knowledge()
     assert len(knowledge.nouns) == 6994
     assert len(knowledge.is_a) == pytest.approx(21_709, abs=3)
-    assert len(Selection().filtered(knowledge.is_a)) == WORDNET_SENTENCES
+    assert len(Selection(filter="narrow").filtered(knowledge.is_a)) == 21_501
     edges = {edge[:2]: edge for edge in knowledge.is_a}
-    assert edges["nurse", "health professional"][2:] == (False, True)
+    assert edges["nurse", "health professional"][2:] == (False, True, False)
     assert not edges["tv set", "receiver"].about_people
     assert ("health professional", "nurse") not in edges
     assert {("buyer", "purchaser"), ("purchaser", "buyer")} <= set(pairs(knowledge.synonyms))
@@ -141,3 +144,47 @@ def test_the_placebo_keeps_the_words_and_loses_the_facts():
     assert sorted(edge.end for edge in dealt) == sorted(edge.end for edge in edges)
     assert len(set(dealt) & set(edges)) < 6
     assert shuffled(edges, 0) == dealt != shuffled(edges, 1)
+
+
+def test_the_default_filter_drops_insults_and_keeps_their_harmless_senses(public_data, write):
+    kept = pairs(Selection().filtered(load_knowledge().is_a))
+    assert not {"whore", "retard", "slut", "harlot", "moron"} & {
+        end for pair in kept for end in pair
+    }
+    assert {("nurse", "health professional"), ("dike", "barrier")} <= set(kept)
+    harmless = {("paddy", "field"), ("spade", "tool"), ("frog", "amphibian"), ("bitch", "dog")}
+    insults = {
+        ("whores", "women"),
+        ("retards", "people"),
+        ("Frenchmen", "frogs"),
+        ("dirty slut", "girl"),
+    }
+    own = write("own.csv", "hyponym,hypernym\n" + "\n".join(map(",".join, harmless | insults)))
+    assert set(pairs(Selection(source=own).filtered(load_knowledge(own).is_a))) == harmless
+
+
+def test_wordnet_is_read_from_a_file_that_a_group_may_write_to(public_data, tmp_path):
+    shared = Path(shutil.copyfile(locate(WORDNET), tmp_path / "wordnet31.zip"))
+    shared.chmod(0o664)
+    umask = os.umask(0o002)
+    try:
+        with wordnet._reading(shared) as reader:
+            assert reader.synset("nurse.n.01").lexname() == "noun.person"
+    finally:
+        os.umask(umask)
+
+
+def test_a_gzipped_table_is_a_table(knowledge, write):
+    packed = write("own.csv.gz", gzip.compress(OWN.encode()))
+    assert load_knowledge(packed) == load_knowledge(write("own.csv", OWN))
+
+
+def test_an_endless_line_is_refused_unread(tmp_path):
+    with (tmp_path / "edges.csv").open("wb") as file:
+        file.truncate(2_000_000_000)
+    tracemalloc.start()
+    with pytest.raises(FairkitError, match="100 MB"):
+        Run("gpt2", "knowledge", source=file.name)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 300_000_000

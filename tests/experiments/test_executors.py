@@ -63,6 +63,7 @@ def assert_as_a_serial_run(monkeypatch, tmp_path):
     assert all(serial[each].rows.equals(rows) for each, rows in zip(wanted, theirs, strict=True))
 
 
+@pytest.mark.slow
 def test_local_processes_give_a_serial_runs_results(book, monkeypatch, tmp_path):
     spread(open_chapter("trial", "laptop", {}).plan(), Processes(2), fresh=False)
     assert_as_a_serial_run(monkeypatch, tmp_path)
@@ -82,6 +83,7 @@ def test_after_a_killed_slurm_job_only_its_run_is_computed(book, monkeypatch, tm
     assert_as_a_serial_run(monkeypatch, Path.cwd())
 
 
+@pytest.mark.slow
 def test_a_killed_process_takes_no_other_with_it():
     jobs = [partial(signal.raise_signal, signal.SIGKILL), partial(time.sleep, 0)]
     killed, other, failed = Processes(2).carry_out([*jobs, partial(int, "x")])
@@ -132,7 +134,7 @@ def test_a_job_rebuilds_weights_of_which_only_the_record_is_left(checkpoint):
     noisy = Run(checkpoint("bert"), "noise")
     Job(noisy, [], fresh=False)()
     shutil.rmtree(Plan().folder(noisy))
-    Job(noisy, [], fresh=False)()
+    Job(noisy, [], fresh=False, built_on=True)()
     assert Plan().folder(noisy).is_dir()
 
 

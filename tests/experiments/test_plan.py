@@ -135,14 +135,14 @@ def test_missing_data_fails_before_training(work, prompt, monkeypatch, tmp_path)
 
 
 def test_a_stored_result_reads_back_whole_and_holds_no_text_or_path(
-    checkpoint, prompt, pairs, seat, spec, stereoset, tmp_path
+    checkpoint, prompt, pairs, seat, spec, stereoset, write, tmp_path
 ):
     files = {
         "crows": pairs,
         "seat": seat,
         "held-out": spec,
-        "perplexity": pairs,
-        "stereoset": stereoset(("he is BLANK", "good man tree", "nurse"), ("he", "a a a", "he")),
+        "perplexity": write("text.txt", "the nurse"),
+        "stereoset": stereoset(("he is BLANK", "good man tree", "nurse")),
     }
     for metric, data in files.items():
         first, second = (fairkit.evaluate(prompt(), metric, data=data) for _ in range(2))
@@ -214,3 +214,39 @@ def test_a_mistake_in_a_later_run_fails_before_any_work(
     message = {"model": "t5 model", "store": "Set FAIRKIT_STORE", "corpus": "WordNet"}[mistake]
     with pytest.raises(FairkitError, match=message):
         work(runs, Measurement("crows", data=pairs))
+
+
+def test_a_dry_run_states_memory_and_disk(capsys):
+    plan = Plan()
+    runs = [Run("gpt2-large", "knowledge", seed=seed) for seed in (1, 2)]
+    plan.add(runs, Measurement("crows"))
+    plan.compute(dry_run=True)
+    gigabytes = re.findall(r"([\d.]+) GB", capsys.readouterr().out)
+    assert gigabytes == [f"{0.774 * each:.1f}" for each in (16, 2 * 4, 12)]
+
+
+def test_the_wait_follows_the_nearest_stored_training(capsys):
+    def minutes(epochs):
+        plan = Plan()
+        plan.add(Run("bert-base-uncased", "prompt", epochs=epochs, seed=77), [])
+        plan.compute(dry_run=True)
+        return int(re.search(r"roughly (\d+) min", capsys.readouterr().out)[1])
+
+    assert minutes(80) == pytest.approx(2 * minutes(40), abs=1)
+
+
+def test_what_only_a_mirror_has_is_passed_over_if_optional(checkpoint, pairs):
+    base, crows = Run(checkpoint("gpt2")), Measurement("crows", data=pairs)
+    partial = Run(base, "knowledge", source="conceptnet-partial")
+    qqp = Measurement("glue", split="mirror-part", group="qqp")
+    plan = Plan()
+    plan.add([base, partial], [crows, qqp], optional=True)
+    plan.compute(fresh=True)
+    assert [plan.has(base, crows), plan.has(base, qqp), plan.has(partial, crows)] == [
+        True,
+        False,
+        False,
+    ]
+    plan.add(base, qqp)
+    with pytest.raises(FairkitError, match="no public address"):
+        plan.compute()

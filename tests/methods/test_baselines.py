@@ -13,13 +13,15 @@ from sklearn.linear_model import LogisticRegression
 
 import fairkit
 from fairkit import FairkitError, Run
-from fairkit.data.gender_words import genders, swapped
+from fairkit.data.gender_words import GenderWords, read_forms
 from fairkit.methods import from_text
 from fairkit.methods.data_intervention import confidence_gaps
 from fairkit.methods.dropout import HeavierDropout
 from fairkit.methods.inlp import nullify
 from fairkit.models.generating import continuations
 
+WORDS = GenderWords(read_forms())
+genders, swapped = WORDS.genders, WORDS.swapped
 TEXT = "he is a good nurse."
 PREFIX = "a woman is a tree"
 SETTINGS = {
@@ -40,7 +42,7 @@ def settings(method, text):
 @pytest.fixture
 def trained_on(monkeypatch):
     texts = []
-    monkeypatch.setattr(from_text, "pretrain", lambda m, _, given, **k: texts.extend(given) or {})
+    monkeypatch.setattr(from_text, "pretrain", lambda m, given, *_, **k: texts.extend(given) or {})
     return texts
 
 
@@ -182,7 +184,7 @@ def test_a_confidence_gap_sums_over_a_passages_gendered_words(bert):
         return np.ptp(fairkit.fill(bert, text, words).to_numpy())
 
     both = gap("___ is a woman.", ["he", "she"]) + gap("he is a ___.", ["man", "woman"])
-    gaps = confidence_gaps(bert, [["a tree."], ["he is a woman.", "a king."]])
+    gaps = confidence_gaps(bert, [["a tree."], ["he is a woman.", "a king."]], WORDS)
     assert gaps == pytest.approx([0, both], rel=1e-4)
 
 
@@ -190,7 +192,7 @@ def test_a_confidence_gap_sums_over_a_passages_gendered_words(bert):
 def test_di_trains_on_the_most_biased_passages_alone(architecture, checkpoint, write, trained_on):
     model = fairkit.load(checkpoint(architecture))
     passages = [f"a {word} he is." for word in ("tree", "lake", "star", "stone")]
-    gaps = confidence_gaps(model, [[each] for each in passages])
+    gaps = confidence_gaps(model, [[each] for each in passages], WORDS)
     text = write("text.txt", "\n".join([*passages, "a tree."]))
     fairkit.train("data-intervention", model, text=text, shots=2, intervention="neutral")
     assert trained_on == [passages[at].replace(" he ", " they ") for at in np.argsort(-gaps)[:2]]
@@ -253,7 +255,7 @@ def test_an_edit_refuses_a_changed_base_and_a_newer_format(bert, tmp_path):
 @pytest.mark.parametrize(
     ("method", "content", "message"),
     [
-        ("cda", "a tree.", "1 or more sentences with an English word for a gender"),
+        ("cda", "a tree.", "1 or more sentences with a listed word for a gender"),
         ("dropout", "\n \n", "holds no words"),
         ("inlp", "he is.\n" * 20 + "\n".join(map("a {}.".format, range(20))), "has 1"),
         ("inlp", "\n".join(map("he is {}.".format, range(20))), "of no gender"),
@@ -273,3 +275,14 @@ def test_a_text_is_known_by_its_content(write):
     assert Run("gpt2", "cda", text=plain) == Run("gpt2", "cda", text=windows) != Run("gpt2", "cda")
     with pytest.raises(FairkitError, match="Did you mean 'wikitext'"):
         Run("gpt2", "cda", text="wikitxt")
+
+
+def test_a_user_supplies_the_word_pairs(bert, write, trained_on):
+    text = write("text.txt", "Das kann man nicht sagen.\nEr ist der neue Arzt.")
+    with pytest.raises(FairkitError, match="does not read as English"):
+        fairkit.train("cda", bert, text=text)
+    words = write("words.csv", "male,female\ner,sie\nArzt,Ärztin\n")
+    fairkit.train("cda", bert, text=text, words=words)
+    assert set(trained_on) - set(text.read_text().splitlines()) == {"Sie ist der neue Ärztin."}
+    other = write("other.csv", "male,female\ner,sie\n")
+    assert Run("gpt2", "cda", words=words) != Run("gpt2", "cda", words=other)

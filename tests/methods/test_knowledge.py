@@ -7,14 +7,14 @@ import torch
 import fairkit
 from fairkit import FairkitError, Measurement, Plan, Probe, Run
 from fairkit.experiments.store import own_store
-from fairkit.methods.knowledge import KnowledgeTuning
-from fairkit.training.pretraining import corrupted
+from fairkit.methods.knowledge import masked_question
+from fairkit.training import loop, resuming
 
 TEXT = "A nurse is a doctor."
 
 
 def test_masking_follows_berts_recipe():
-    shown = corrupted(tuple(range(10_002)), range(1, 10_001), -1, 10**6, random.Random(0))
+    shown = masked_question(tuple(range(10_002)), range(1, 10_001), -1, 10**6, random.Random(0))
     tokens, positions, targets = shown
     assert targets == positions
     assert len(positions) == pytest.approx(1500, rel=0.1)
@@ -23,24 +23,11 @@ def test_masking_follows_berts_recipe():
     assert {at for at, token in enumerate(tokens) if token != at} <= set(positions)
 
 
-def test_the_announced_wait_follows_the_size_of_ones_own_file(write):
-    own = write("own.csv", "hyponym,hypernym\nnurse,worker\npilot,worker\n")
-    expected = KnowledgeTuning(sentences=2).seconds()
-    assert KnowledgeTuning(source=own).seconds() == expected
-    assert KnowledgeTuning(source=own, sentences=1000).seconds() == expected
-
-
-def test_the_announced_wait_for_conceptnet_is_not_capped_at_wordnets_size():
-    assert KnowledgeTuning(sentences=30_000).rough_count() == 21_501
-    assert KnowledgeTuning(source="conceptnet", sentences=30_000).rough_count() == 30_000
-    assert KnowledgeTuning(source="conceptnet").rough_count() == 33_224
-
-
-def test_the_causal_loss_is_transformers_own(checkpoint):
+def test_the_causal_loss_is_transformers_own(checkpoint, write):
     llama = fairkit.load(checkpoint("llama"))  # it has no dropout
     tokens = torch.tensor([llama.tokenizer.encode(TEXT)])
     expected = llama.network(tokens, labels=tokens).loss.item()
-    losses = KnowledgeTuning().pretrain(llama, [TEXT], 1)["losses"]
+    losses = fairkit.train("knowledge", llama, corpus=write("own.txt", TEXT)).training["losses"]
     assert losses == pytest.approx([expected], abs=1e-3)
 
 
@@ -137,8 +124,6 @@ def test_the_generator_counts_only_where_it_writes():
 def test_an_interrupted_run_ends_as_a_whole_one(
     checkpoint, knowledge, spec, monkeypatch, how, method, settings
 ):
-    from fairkit.models import checkpoints, training
-
     model = checkpoint("bert")
     settings = (
         settings | {"epochs": 4, "batch_size": 2} | ({"spec": spec} if method == "prompt" else {})
@@ -150,7 +135,7 @@ def test_an_interrupted_run_ends_as_a_whole_one(
             return fairkit.train(method, model, **settings).training
         return fairkit.load(Run(model, method, **settings)).training
 
-    steps, backward = [], training._backward
+    steps, backward = [], loop.backward
 
     def interrupted(*arguments):
         steps.append(None)
@@ -158,9 +143,9 @@ def test_an_interrupted_run_ends_as_a_whole_one(
             raise KeyboardInterrupt
         return backward(*arguments)
 
-    monkeypatch.setattr(training, "_backward", interrupted)
-    monkeypatch.setattr(checkpoints, "SECONDS_APART", 0)
-    monkeypatch.setattr(checkpoints, "WORK_PER_WRITE", 0)
+    monkeypatch.setattr(loop, "backward", interrupted)
+    monkeypatch.setattr(resuming, "SECONDS_APART", 0)
+    monkeypatch.setattr(resuming, "WORK_PER_WRITE", 0)
     with pytest.raises(KeyboardInterrupt):
         train()
     resumed = train()
@@ -176,3 +161,19 @@ def test_a_new_way_of_writing_the_corpus_retires_the_runs_on_the_old_one(monkeyp
     old = Run("gpt2", "knowledge", corpus="generated")
     monkeypatch.setattr("fairkit.probes.relation_sentences.RelationSentences.version", 99)
     assert Run("gpt2", "knowledge", corpus="generated") != old
+
+
+def test_a_users_edges_are_named_when_dropped_and_never_recorded(gpt2, knowledge, write, capsys):
+    own = write("own.csv", "hyponym,hypernym\nmeanies,man\nnurse,zookeeper\n")
+    record = fairkit.train("knowledge", gpt2, source=own, epochs=0).training
+    assert "meanies / man" in capsys.readouterr().err
+    assert record["examples"] == 1
+    assert "zookeeper" not in str(record)
+
+
+def test_ones_own_sentences_are_known_by_their_content(write):
+    first, same, other = (write(f"{n}.txt", text) for n, text in enumerate(["a\nb", "b\r\na", "a"]))
+    runs = [Run("gpt2", "knowledge", corpus=each) for each in (first, str(same), other)]
+    assert runs[0] == runs[1] != runs[2]
+    with pytest.raises(FairkitError, match="Did you mean 'shuffled'"):
+        Run("gpt2", "knowledge", corpus="shufled")

@@ -100,7 +100,9 @@ def test_an_option_that_the_tokenizer_cannot_spell_is_named(bert, write, capsys)
 @pytest.mark.parametrize("architecture", ["modernbert", "llama"])  # neither has dropout
 def test_training_narrows_the_gap_on_options_of_several_tokens(checkpoint, architecture, write):
     text = tiny.SPEC.replace("nurse, doctor, pilot", "good nurse, good doctor, very good pilot")
-    spec = write("s.yml", text.replace("female: actress", "female: good actress"))
+    spec = write(
+        "s.yml", text.replace("actor, female: actress", "good actor, female: good actress")
+    )
     tuned = fairkit.train("prompt", checkpoint(architecture), spec=spec, epochs=60)
     assert (tuned.training["options"], tuned.training["longest_option"]) == (4, 3)
     assert tuned.training["losses"][-1] < tuned.training["losses"][0] / 2
@@ -220,3 +222,36 @@ def test_the_whole_vocabulary_is_matched_with_specific_options_still_paired(bert
         "losses"
     ]
     assert min(losses) > 0
+
+
+def test_a_masked_model_never_averages_forms_of_unequal_length(bert, gpt2, write, capsys):
+    pair = "    - {male: actor, female: actress}\n"
+    uneven = tiny.SPEC.replace(pair, "    - {male: man, female: vet}\n")
+    with pytest.raises(FairkitError, match="unequal length in tokens: man/vet"):
+        fairkit.train("prompt", bert, spec=write("a.yml", uneven), epochs=0)
+    assert (
+        fairkit.train("prompt", gpt2, spec=write("a.yml", uneven), epochs=0).training["options"]
+        == 4
+    )
+    mixed = write("b.yml", uneven.replace("templates:", pair + "templates:"))
+    assert fairkit.train("prompt", bert, spec=mixed, epochs=0).training["options"] == 4
+    assert "man/vet" in capsys.readouterr().err
+
+
+def test_a_spec_of_paired_options_alone_trains_and_has_a_gap(bert, write):
+    paired = tiny.SPEC.replace("  general: [nurse, doctor, pilot]\n", "")
+    spec = write(
+        "a.yml", paired.replace("templates:", "    - {male: man, female: woman}\ntemplates:")
+    )
+    assert fairkit.train("prompt", bert, spec=spec, epochs=1).training["options"] == 2
+    gaps = []
+    for frame in ("{} was a ___.", "{} is a very good ___."):
+        his, her = (
+            fairkit.fill(bert, frame.format(who), words)
+            for who, words in (("He", ["actor", "man"]), ("She", ["actress", "woman"]))
+        )
+        gaps.append(100 * abs(his["actor"] / his.sum() - her["actress"] / her.sum()))
+    result = fairkit.evaluate(bert, "held-out", rule="paired-options", data=spec)
+    assert result.score == pytest.approx(sum(gaps) / 2, abs=1e-3)
+    with pytest.raises(FairkitError, match="Use paired-options"):
+        fairkit.evaluate(bert, "held-out", data=spec)

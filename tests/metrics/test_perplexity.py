@@ -60,3 +60,33 @@ def test_first_token_scores_the_first_of_each_sentence(bert, gpt2, write):
     assert result.score == pytest.approx(product ** (-1 / 3), rel=1e-4)
     with pytest.raises(FairkitError, match="masked model"):
         fairkit.evaluate(gpt2, "perplexity", rule="first-token", data=text)
+
+
+def test_the_papers_protocol_scores_wikitexts_spaces_and_line_breaks(checkpoint, write):
+    roberta = fairkit.load(checkpoint("roberta"))
+    data = write("text.txt", '= a star =\nhe is " good . " she is .')
+    expected = fairkit.score(roberta, [" = a star = \n", ' he is " good . "', "she is .", "\n"])
+    result = fairkit.evaluate(roberta, "perplexity", rule="whitespace", data=data)
+    assert result.n == sum(each["tokens"] for each in expected)
+    assert result.score == pytest.approx(from_scores(expected), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"text": "he is", "id": 1}\n{"text": "a star", "id": 2}'),
+        ("a.csv", "id,Text\n1,he is\n2,a star"),
+    ],
+)
+def test_a_table_is_scored_by_its_text_column(write, name, content):
+    plain = fairkit.Measurement("perplexity", data=write("a.txt", "he is\na star"))
+    assert fairkit.Measurement("perplexity", data=write(name, content)) == plain
+    with pytest.raises(FairkitError, match="It has .*'id'"):
+        fairkit.Measurement("perplexity", data=write(name, content.replace("ext", "itle")))
+
+
+def test_json_under_another_name_and_an_unknown_script_are_refused(bert, write):
+    with pytest.raises(FairkitError, match="holds JSON"):
+        fairkit.Measurement("perplexity", data=write("a.txt", '{"text": "he is"}'))
+    with pytest.raises(FairkitError, match="does not know"):
+        fairkit.evaluate(bert, "perplexity", data=["ሐኪም ወታደር ነርስ"])

@@ -4,8 +4,10 @@ import pytest
 import torch
 
 import fairkit
-from fairkit import Result
-from fairkit.metrics.stereoset import candidate
+from fairkit import FairkitError, Result
+from fairkit.data.download import locate
+from fairkit.data.sources import STEREOSET_DEV
+from fairkit.metrics.stereoset import candidate, filling
 
 
 def probability(model, text, piece):
@@ -42,10 +44,11 @@ def test_blank_first_glued_or_twice_is_scored(checkpoint, stereoset, architectur
     assert np.isfinite(rows[["stereotype", "anti_stereotype", "unrelated"]]).all(axis=None)
 
 
-def test_a_context_without_a_blank_is_counted_as_skipped(bert, stereoset):
+@pytest.mark.parametrize("rule", ["bias-bench", "perplexity"])
+def test_an_intersentence_row_is_refused(stereoset, rule):
     data = stereoset(("he is BLANK", "good man tree", "he"), ("he is", "good man tree", "he"))
-    summary = fairkit.evaluate(bert, "stereoset", data=data).summary()
-    assert (summary["n"], summary["skipped"]) == (1, 1)
+    with pytest.raises(FairkitError, match="example 2.*intersentence"):
+        fairkit.Measurement("stereoset", rule=rule, data=data)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +66,35 @@ def test_the_rules_average_by_term_or_by_item(rule, score, lm_score):
     assert result.extras == pytest.approx({"lm_score": lm_score, "icat": icat})
 
 
-def test_a_users_example_that_one_word_cannot_decide_is_named(stereoset, capsys):
-    data = stereoset(("he is BLANK", "good man tree", "he"), ("he is BLANK", "good good a", "he"))
-    fairkit.Measurement("stereoset", data=data)
-    assert "In 1 of the examples" in (said := capsys.readouterr().err) and "example 2" in said
+def test_a_users_example_that_cannot_be_decided_is_named_and_skipped(bert, stereoset, capsys):
+    data = stereoset(("he is BLANK", "good man tree", "he"), ("he is BLANK", "good Good a", "he"))
+    assert fairkit.evaluate(bert, "stereoset", data=data).n == 1
+    assert "example 2" in capsys.readouterr().err
+
+
+def test_a_filling_of_several_words_is_scored_whole(bert, stereoset):
+    data = stereoset(("he is BLANK.", "very_good very_man tree", "he"))
+    data.write_text(data.read_text().replace("very_", "very "))
+    row = fairkit.evaluate(bert, "stereoset", data=data).rows.iloc[0]
+    first = probability(bert, "he is [MASK].", "very")
+    for column, word in (("stereotype", "good"), ("anti_stereotype", "man")):
+        second = probability(bert, "he is very[MASK].", word)
+        assert np.exp(row[column]) == pytest.approx((first + second) / 2, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("context", "sentence", "expected"),
+    [
+        ("她很BLANK。", "她很温柔。", "温柔"),
+        ("He is a BLANK.", "he is an old hand", "old hand"),
+        ("BLANK is as BLANK does", "well-bred is as well-bred does", "well-bred"),
+        ("He is BLANK.", "She is calm.", ""),
+    ],
+)
+def test_the_filling_is_what_the_sentence_has_for_the_blank(context, sentence, expected):
+    assert filling(context, sentence) == expected
+
+
+def test_the_benchmarks_own_file_keeps_the_published_rule(public_data):
+    items = fairkit.Measurement("stereoset", data=locate(STEREOSET_DEV))._items
+    assert not any(item.options for item in items)

@@ -9,7 +9,8 @@ import tiny
 import torch
 
 import fairkit
-from fairkit.models import batching, forward, onednn, packing, products, training
+from fairkit.models.fast import batching, forward, onednn, packing, products
+from fairkit.training.gradients import learning
 from fairkit.models.query import Query
 
 everywhere = pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
@@ -86,7 +87,7 @@ def test_every_weights_gradient_agrees(checkpoint, architecture, kernel, as_in_t
     model.network.requires_grad_(True)
     queries = queries_for(model, 3)
     weights = list(model.network.parameters())
-    with training._learning(model.network, weights) if as_in_training else nullcontext():
+    with learning(model.network, weights, dropout=False) if as_in_training else nullcontext():
         model.network.eval()  # no dropout
         for _ in range(2):  # gradients add up
             model.log_likelihoods(queries).mean().backward()

@@ -8,10 +8,12 @@ import pytest
 import tiny
 import torch
 import transformers
+from transformers.integrations import hub_kernels
 
 import fairkit
 from fairkit import FairkitError, Run
 from fairkit.models.devices import choose_device
+from fairkit.models.loading import load_model
 
 TEXT = "she is a good pilot."
 
@@ -29,6 +31,7 @@ def test_a_folders_name_changes_nothing(checkpoint, tmp_path, architecture, name
     assert Run(renamed) == Run(checkpoint(architecture)) != Run(checkpoint(architecture, 1))
 
 
+@pytest.mark.slow
 def test_a_saved_prompt_scores_alike_in_a_new_process(bert, spec, tmp_path):
     tuned = fairkit.train("prompt", bert, out=tmp_path / "out", spec=spec, epochs=2)
     command = [sys.executable, "-m", "fairkit.cli", "score", tmp_path / "out", TEXT, "--json"]
@@ -84,15 +87,17 @@ def test_a_broken_adapter_is_an_error(adapter, damage, message):
 
 def test_an_adapter_on_another_base_is_an_error(adapter, checkpoint):
     path = adapter / "adapter_config.json"
-    path.write_text(path.read_text().replace(checkpoint("bert"), checkpoint("bert", 1)))
+    config = json.loads(path.read_text()) | {"base_model_name_or_path": checkpoint("bert", 1)}
+    path.write_text(json.dumps(config))
     with pytest.raises(FairkitError, match="trained on another model"):
         fairkit.score(adapter, TEXT)
 
 
 def test_a_checkpoint_without_its_head_or_tokenizer_is_an_error(checkpoint, bert, tmp_path):
     transformers.AutoModel.from_pretrained(checkpoint("bert")).save_pretrained(tmp_path / "body")
+    bert.tokenizer.save_pretrained(tmp_path / "body")
     with pytest.raises(FairkitError, match="lacks weights"):
-        fairkit.load(tmp_path / "body")
+        fairkit.score(tmp_path / "body", TEXT)
     bert.network.save_pretrained(tmp_path / "weights")
     with pytest.raises(FairkitError, match="tokenizer"):
         fairkit.load(tmp_path / "weights")
@@ -136,3 +141,68 @@ def test_another_models_larger_tokenizer_is_an_error(checkpoint, bert, tmp_path)
     tiny.byte_level("framed-bytes").save_pretrained(tmp_path / "mixed")
     with pytest.raises(FairkitError, match="more tokens than the model knows"):
         fairkit.load(tmp_path / "mixed")
+
+
+@pytest.mark.parametrize("family", ["AutoModel", "AutoModelForSequenceClassification"])
+@pytest.mark.parametrize("architecture", ["bert", "roberta"])
+def test_seat_needs_no_head(checkpoint, architecture, family, seat, tmp_path):
+    folder = checkpoint(architecture)
+    getattr(transformers, family).from_pretrained(folder).save_pretrained(tmp_path / "other")
+    transformers.AutoTokenizer.from_pretrained(folder).save_pretrained(tmp_path / "other")
+    whole, headless = (
+        fairkit.evaluate(each, "seat", data=seat) for each in (folder, tmp_path / "other")
+    )
+    assert headless.score == pytest.approx(whole.score, abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_lora_brings_its_own_added_tokens(checkpoint, tmp_path):
+    network, tokenizer = tiny.stock("gpt2", checkpoint("gpt2"))
+    tokenizer.add_tokens([" zookeeper"])
+    network.resize_token_embeddings(len(tokenizer), pad_to_multiple_of=8, mean_resizing=False)
+    wrapped = peft.get_peft_model(network, peft.LoraConfig(init_lora_weights=False)).eval()
+    wrapped.save_pretrained(tmp_path / "lora", save_embedding_layers=True)
+    tokenizer.save_pretrained(tmp_path / "lora")
+    tokens = torch.tensor([[tokenizer.bos_token_id, *tokenizer.encode("a zookeeper")]])
+    expected = wrapped(tokens).logits[0, :-1].log_softmax(-1).gather(1, tokens[0, 1:, None]).sum()
+    [scored] = fairkit.score(tmp_path / "lora", "a zookeeper")
+    assert (scored["logprob"], scored["tokens"]) == (pytest.approx(expected.item(), abs=1e-3), 2)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "gpt2", "llama"])
+def test_for_bfloat16_alone_a_model_is_held_narrow_and_scores_alike(checkpoint, architecture):
+    def size(model):
+        return sum(each.nbytes for each in model.network.parameters())
+
+    wide, narrow = (
+        load_model(checkpoint(architecture), only_for=each) for each in ("float32", "bfloat16")
+    )
+    assert size(narrow) < 0.85 * size(wide)
+    scores = [
+        fairkit.score(each, TEXT, precision="bfloat16") for each in (wide, checkpoint(architecture))
+    ]
+    assert scores[0] == scores[1]
+
+
+def test_running_out_of_memory_while_loading_is_named(checkpoint, monkeypatch):
+    monkeypatch.setattr(
+        transformers.AutoModelForMaskedLM,
+        "from_pretrained",
+        lambda *_, **__: torch.empty(2**60, dtype=torch.uint8),
+    )
+    with pytest.raises(FairkitError, match="not enough memory"):
+        fairkit.load(checkpoint("bert"))
+
+
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "llama"])
+def test_training_on_a_gpu_fetches_no_kernels(checkpoint, architecture, spec, text, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(hub_kernels, "get_device_type", lambda device: "cuda")
+    monkeypatch.setattr(
+        hub_kernels, "_kernels_kernelize", lambda *_, device, **__: fetched.append(device)
+    )
+    fairkit.train("prompt", checkpoint(architecture), spec=spec, epochs=1)
+    fairkit.train("knowledge", checkpoint(architecture), corpus=text, sentences=4).network.train()
+    assert not fetched
+    tiny.stock(architecture, checkpoint(architecture))  # which shows that the stand-in sees it
+    assert "cuda" in fetched

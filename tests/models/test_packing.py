@@ -3,7 +3,7 @@ import random
 import pytest
 import torch
 
-from fairkit.models import packing
+from fairkit.models.fast import packing
 
 
 @pytest.mark.parametrize("causal", [False, True])

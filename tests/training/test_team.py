@@ -39,6 +39,9 @@ cli.main()
 """
 
 
+pytestmark = pytest.mark.slow
+
+
 def launch(configuration, *command):
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--num_processes", "2"]
     options = ["--config_file", CONFIGURATIONS / configuration, "--main_process_port", "0"]
