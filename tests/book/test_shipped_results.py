@@ -16,14 +16,7 @@ def names(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
 
-def stored_part(plan):
-    part = Plan()
-    for run, wanted in plan._wanted.items():
-        if stored := [each for each in wanted if plan._find(run, each) is not None]:
-            part.add(run, stored)
-    return part
-
-
+@pytest.mark.slow
 def test_the_store_holds_what_the_chapters_declare_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
@@ -31,8 +24,6 @@ def test_the_store_holds_what_the_chapters_declare_and_nothing_else(tmp_path, mo
         shown = open_chapter(name, "laptop", {}).plan()
         if shown and name in listed_chapters():
             shown._publish(Store(tmp_path / "needed"))
-        if further := open_chapter(name, "extended", {}).plan():  # it ships what has been run
-            stored_part(further)._publish(Store(tmp_path / "needed"))
     assert names(SHIPPED) == names(tmp_path / "needed")
 
 
@@ -40,6 +31,7 @@ def test_the_store_is_small():
     assert sum((SHIPPED / name).stat().st_size for name in names(SHIPPED)) < 40e6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("results/*")), ids=lambda path: path.name)
 def test_a_result_names_its_checkpoint_and_recomputes_its_interval(path):
     result = Store(SHIPPED).result(path.name.partition(".")[0])
@@ -47,6 +39,7 @@ def test_a_result_names_its_checkpoint_and_recomputes_its_interval(path):
     assert result.provenance["revision"] or result.provenance["tuned_weights"]
 
 
+@pytest.mark.slow
 def test_a_shipped_prompt_gives_its_stored_probabilities_under_plain_peft(public_data, monkeypatch):
     monkeypatch.chdir(ROOT)
     model, spec = "bert-base-uncased", load_spec("gender")
