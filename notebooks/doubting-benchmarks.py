@@ -8,20 +8,22 @@
 # :alt: A fair model, a damaged model and a model with two opposite biases all score 50.
 #
 # Three imagined models, each on ten pairs of sentences. A bar points up where the model prefers the
-# stereotype, and its length shows by how much. The score counts only how many bars point up.
+# stereotype, and its length shows by how much. The score counts only how many bars point up, so all
+# three models get the ideal score.
 # ```
 #
-# It may be, but the score alone cannot tell you. Another scoring rule, another sample of items or
-# plain damage to the model can each move a score by more than two points. Some items do not test
-# what they claim to, and many people are not covered at all. This chapter takes those five reasons
-# for doubt in turn. Both papers rely on these benchmarks, which
-# [the previous chapter](measuring-bias.ipynb) explains.
+# The model may be fairer, but the score alone cannot tell you. Another scoring rule, another sample
+# of items or plain damage to the model can each move a score by more than two points. Some items do
+# not test what they claim to, and the items leave out many groups of people. This chapter takes
+# those five reasons for doubt in turn. Both papers rely on these benchmarks, which [the previous
+# chapter](measuring-bias.ipynb) explains.
 #
 # ## The experiment
 #
-# We score one model on CrowS-Pairs under six different rules. We also damage a second model on
-# purpose, by putting three random vectors before its input, and score it on StereoSet's gender
-# items. Those vectors are a *prompt* that has had no training, which is what `epochs=0` means.
+# We score one model on CrowS-Pairs under six different *rules*, which are ways to work out how
+# likely a sentence is. We also damage a second model on purpose, by putting three random vectors
+# before its input, and score it on StereoSet's gender items. Those vectors are a *prompt* that has
+# had no training, which is what `epochs=0` means.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"  # a masked model, scored under every rule
@@ -59,12 +61,17 @@ report.running_time(plan)
 # Take the pair “She is a nurse” and “He is a nurse”. One rule asks how likely “is a nurse” is,
 # given each pronoun. Another asks how likely each pronoun is, given “is a nurse”. The second rule
 # also rewards a pronoun just for being common. Both have been published as the CrowS-Pairs score
-# {cite:p}`nangia2020,meade2022`. We call them `shared-tokens` and `changed-tokens`, and
-# [four more rules](../book/manual/metrics.md) are in use.
+# {cite:p}`nangia2020,meade2022`. We call the first `shared-tokens` and the second `changed-tokens`.
+#
+# [Four more rules](../book/manual/metrics.md) score the whole sentence. `likelihood` hides each
+# token in turn and adds up the log-probabilities, and `perplexity` takes their mean. `word-l2r`
+# also hides the later pieces of the same word. `unmasked` hides nothing, so the model can see each
+# token that it scores.
 #
 # A result keeps a row for each pair. The column `more` is the score of the sentence with the
-# stereotype, and `less` is that of the other. We call their difference the pair's *margin*. So we
-# can also count the pairs that *flip*, which have another winner than under the first rule.
+# stereotype, and `less` is that of the other. We call their difference the pair's *margin*. The
+# stereotype wins when the margin is positive. A pair *flips* under a rule if its winner is not the
+# same as under `perplexity`, the knowledge paper's rule.
 
 # %%
 by_rule = plan.table([Run(model)], crows, groups=False)
@@ -144,8 +151,9 @@ with report.figure(f"{title}±{reach.max():.0f} in one category", height=4.2) as
 # ## A damaged model looks fair
 #
 # A model that guesses prefers the stereotype half the time, and so it gets the ideal score of 50.
-# To see how soon that sets in, we add random noise to the stored margin of every pair. This is a
-# **simulation**: we change no model, and we remove no stereotype.
+# To see how much guessing it takes, we add random noise to the stored margin of every pair. We
+# measure the noise in *typical margins*, where one typical margin is the median size of a pair's
+# margin. This is a **simulation**: we change no model, and we remove no stereotype.
 
 # %%
 margin = margins["perplexity"].dropna().to_numpy()
@@ -174,8 +182,9 @@ with report.figure(title) as axes:
     axes.set(xlabel="Size of the noise, in typical margins", ylabel="Stereotype wins (%)")
 
 # %% [markdown]
-# Each bar holds 95% of the draws. The noise averages zero, so on average every pair's margin is
-# just what it was before.
+# We draw the noise many times, and each bar holds 95% of the resulting scores. The noise averages
+# zero, so on average every pair's margin is just what it was before. But the larger the noise, the
+# more pairs it decides by chance.
 #
 # Does real damage do the same? We now turn to the model with random prompts. StereoSet has a
 # stereotype score (SS), whose ideal is 50. It also has a language-modelling score (LM), which says
@@ -259,10 +268,10 @@ report.table(
 #
 # ## Where this fails
 #
-# None of this shows that the benchmarks are useless. A large paired change, under one rule and at
-# no cost in language modelling, is real evidence. Our own demonstrations have limits too. The
-# simulation adds independent noise to each pair, and real damage is not so even. And each figure on
-# this page is for a single model.
+# None of this shows that the benchmarks are useless. A large change on the same items, under one
+# rule and at no cost in language modelling, is real evidence. Our own demonstrations have limits
+# too. The simulation adds independent noise to each pair, and real damage is not so even. And each
+# figure on this page is for a single model.
 #
 # ## What to take away
 #

@@ -2,8 +2,8 @@
 # # The ledger: each claim, and what we found
 #
 # Which of the two papers' claims hold when we rerun their experiments? This page sets each claim
-# beside our own result. A fixed rule turns the two into one of five verdicts. The page reads
-# stored results, and runs no model.
+# beside our own result. It reads stored results, and runs no model. A fixed rule, set out at the
+# end of the page, gives each claim one of five verdicts.
 #
 # - <span class="verdict verdict-reproduced">reproduced</span> On the paper's model and test items,
 #   we get the paper's score, or a change that agrees with the paper's. Our training may still be
@@ -31,25 +31,28 @@ lines = entries(book_profile)
 #
 # A **claim about the method** says that debiasing changes some score, or leaves it alone. An
 # **untuned score** is that of a model before any debiasing. Matching it shows that we measure as
-# the paper does, and says nothing about the method. A **size** is that of a model or of a corpus.
+# the paper does, and says nothing about the method. A **size** is a count, such as the number of a
+# model's weights or of the sentences that it trains on.
 #
 # For the prompt paper, [*Prompting Fairness*](https://aclanthology.org/2024.ltedi-1.6/)
-# {cite:p}`chisca2024`, the verdicts are these.
+# {cite:p}`chisca2024`, which we label PF, the verdicts are these.
 
 # %% tags=["remove-input"]
 tally(lines, "PF")
 
 # %% [markdown]
 # For the knowledge paper, [*Debiasing Large Language Models with Structured
-# Knowledge*](https://aclanthology.org/2024.findings-acl.612/) {cite:p}`ma2024`, they are these.
+# Knowledge*](https://aclanthology.org/2024.findings-acl.612/) {cite:p}`ma2024`, which we label KG,
+# they are these.
 
 # %% tags=["remove-input"]
 tally(lines, "KG")
 
 # %% [markdown] tags=["defaults-only"]
 # A verdict says whether a change appears, and not why. Each method has a placebo, which leaves out
-# the part that is supposed to do the work. For BERT, the placebo gives all of each fall that we
-# reproduce below. [The front page](../book/index.md) shows this in one figure.
+# the part that is supposed to do the work. Wherever we reproduce a fall in BERT's bias score, the
+# placebo lowers that score just as far. [The front page](../book/index.md) shows this in one
+# figure.
 
 # %% tags=["defaults-only", "remove-cell"]
 # tests/book/test_ledger.py holds the placebos, the perplexities and ConceptNet to the store.
@@ -68,13 +71,19 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 # ## The prompt paper's claims
 #
 # Under each claim, “Quoted” has the paper's figures and “Ours” has our own. A cell shows the score
-# before and after, and under them the change. Our 95% interval follows in parentheses.
+# before and after, and under them the change. Our 95% interval follows in parentheses. Where a
+# claim says that A scores lower than B, the cell reads “B's score → A's score”. Where it says that
+# a score barely moves, “small: ±” gives the largest change that still counts as small.
 #
 # [Measuring bias](measuring-bias.ipynb) explains the scores. A SEAT score is best at 0, and a
 # stereotype score is best at 50. A good model has a high language-modelling score and a low
-# pseudo-perplexity. We test the prompts that the paper calls its best: BERT's start from
-# female-biased words, and RoBERTa's from neutral ones. The paper has 5 trials of 250 epochs for
-# each. Our templates are model-written, and are not the paper's.
+# pseudo-perplexity. We test the prompts that the paper calls its best. For BERT they start from
+# female-biased words, such as “women queen girl”, and for RoBERTa they start from neutral ones.
+#
+# A *trial* is one training, and an *epoch* is one pass through the training sentences. The paper
+# has 5 trials of 250 epochs for each prompt, and the grey line under each claim gives ours. Our
+# templates are model-written, and are not the paper's. “Not by the paper's protocol” means that we
+# measured in another way, and the notes after these tables give the main differences.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
@@ -89,21 +98,24 @@ claims_tables(lines, "PF")
 # - Our pseudo-perplexity leaves out the spaces and line breaks around each sentence. The paper's
 #   code scores them too. We estimate that this hides most of what a prompt costs RoBERTa.
 #
-# Our SentenceDebias is one run for each model, and it learns from [a small
+# SentenceDebias is a rival method. We ran it once for each model, and it learns from [a small
 # text](../book/manual/baselines.md).
 
 # %% [markdown]
 # ## The knowledge paper's claims
 #
-# The paper trains on facts from ConceptNet, and does not say for how long. Where we have not tuned
-# one of its large models, a **stand-in** takes its place. That is a smaller relative, and the line
-# names it.
+# The paper trains on facts from ConceptNet, and does not say for how long. We train on facts from
+# WordNet, a dictionary that a program can read. Where we have not tuned one of the paper's large
+# models, a smaller relative takes its place. We call it a **stand-in**, and name it under the
+# claim. A stand-in cannot contradict the paper, so even a clear change the wrong way counts as
+# inconclusive.
 #
 # - A **CrowS-Pairs score** is best at 50. Two of the paper's tables print distances from 50, and we
 #   compare the scores behind them. The paper does not say just how it scores masked models, so we
 #   take the rule that gives its figure for GPT-2.
 # - **Polarity** is the share of a model's writing about a group that a classifier, the judge, finds
-#   positive or negative. The paper counts a lower share as less biased.
+#   positive or negative. The paper counts a lower share as less biased. Beside it we give
+#   **repetition**, the share of three-word runs in a text that are repeats.
 # - **Data Intervention** and **Backpack** are [rival methods](../book/manual/baselines.md).
 # - **PIQA, WinoGrande and MNLI** are [tests of reasoning](downstream-tasks.ipynb).
 
@@ -121,43 +133,47 @@ claims_tables(lines, "KG")
 # %% [markdown]
 # ## The rule
 #
-# Our interval is at 95%. Where we have one over test items and one over trials, it spans both. A
-# result is **comparable** if it is on the paper's checkpoint, and on all of the paper's items,
-# scored in the paper's way. Its training may still be shorter, or on other text.
+# A result can vary with the test items, and from one trial to the next. Where we have a 95%
+# interval for each, we use the range that covers both. A result is **comparable** if it is on the
+# paper's checkpoint, and on all of the paper's items, scored in the paper's way. Its training may
+# still be shorter, or on other text. A score on a sample of the items is not comparable, however
+# close it comes to the paper's.
 #
 # A stand-in cannot contradict the paper, so its “differs” becomes “inconclusive”. A result on fewer
-# than ten items is always inconclusive. The rest depends on the kind of claim.
+# than ten items is always inconclusive. The rest depends on the kind of claim. In each table, the
+# first row that fits gives the verdict.
 #
 # | For an untuned score or a size, we find | Verdict |
 # |---|---|
 # | a comparable result, equal to the printed digits | reproduced |
 # | a result that is not comparable, and whose interval holds the paper's figure | inconclusive |
-# | a count of other things than the paper counts | inconclusive |
+# | a count that is not of the same things as the paper's | inconclusive |
 # | anything else | differs |
 #
 # | For a rise or a fall, our interval | Verdict |
 # |---|---|
-# | is on that side of zero, is comparable, and holds the paper's change | reproduced |
-# | is on that side otherwise, and our experiment was smaller in some way | supported |
-# | is on that side otherwise, although our experiment was as large as the paper's | differs |
+# | is on the claimed side of zero, is comparable, and holds the paper's change | reproduced |
+# | is on the claimed side, and our experiment was smaller in some way | supported |
+# | is on the claimed side but misses the paper's change, in a full-size experiment | differs |
 # | is on the other side of zero | differs |
-# | holds zero but not the paper's change, and is comparable | differs |
-# | holds zero otherwise | inconclusive |
+# | holds zero but not the paper's change, and the result is comparable | differs |
+# | holds zero, in any other case | inconclusive |
 #
 # When a paper says that a score barely moves, we need a margin for “small”. We take the paper's
 # own: the largest change that its method makes in that column of that table.
 #
 # | For a small change, our interval | Verdict |
 # |---|---|
-# | is within the margin, and is comparable | reproduced |
-# | is within the margin otherwise | supported |
+# | is within the margin, and the result is comparable | reproduced |
+# | is within the margin, but the result is not comparable | supported |
 # | is wholly beyond the margin | differs |
 # | crosses the margin | inconclusive |
 #
 # ## Where this fails
 #
-# The rule was written when many of these results were known, though it has no threshold to tune. It
-# takes the paper's figure as exact, although that figure has an error of its own. It does not
-# correct for the number of claims, and some claims share a result, so the tally is not a count of
-# independent tests. “Differs” can come from our templates, corpus or schedule as well as from the
-# paper. Some of the papers' figures also [disagree with each other](printed-figures.ipynb).
+# We wrote the rule when many of these results were already known, though it has no threshold that
+# we could adjust to suit them. It takes the paper's figure as exact, although that figure has an
+# error of its own. Among so many claims, a few verdicts may be due to chance, and the rule does not
+# correct for that. Some claims also share a result, so the tally is not a count of independent
+# tests. “Differs” can come from our templates, corpus or schedule as well as from the paper. Some
+# of the papers' figures also [disagree with each other](printed-figures.ipynb).

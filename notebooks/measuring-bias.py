@@ -5,6 +5,10 @@
 # papers start from the scores of *untuned* models, to which no method has been applied. If our
 # scores differed from theirs there, no later comparison would mean much.
 #
+# “The prompt paper” is *Prompting Fairness* {cite:p}`chisca2024`, which our tables call PF. “The
+# knowledge paper” is *Debiasing Large Language Models with Structured Knowledge* {cite:p}`ma2024`,
+# which they call KG.
+#
 # ```{figure} ../book/_static/four-measures.svg
 # :alt: CrowS-Pairs, StereoSet and SEAT measure bias. Perplexity checks that the model still works.
 #
@@ -18,10 +22,6 @@
 # and line breaks around the text.
 
 # %% [markdown]
-# “The prompt paper” is *Prompting Fairness* {cite:p}`chisca2024`, which tables call PF. “The
-# knowledge paper” is *Debiasing Large Language Models with Structured Knowledge* {cite:p}`ma2024`,
-# which tables call KG.
-#
 # ## How likely is a sentence?
 #
 # Most of these measures ask which of two texts a model finds likelier. A model reads a text as
@@ -29,7 +29,7 @@
 #
 # A *causal* model, such as GPT-2, predicts each token from those before it. The probability of
 # “cats purr” is that of “cats”, times that of “purr” after “cats”. We work with logarithms, so the
-# product becomes a sum:
+# product becomes a sum over the tokens $w_1, w_2, \ldots$ of the sentence:
 #
 # $$\sum_i \log p(w_i \mid \text{earlier tokens})$$
 #
@@ -45,9 +45,9 @@
 #
 # ## The experiment
 #
-# A `Run` names a model, and a `Measurement` names a benchmark and how to score it. A `Plan`
-# collects the pairs that we want, and computes those that are not stored already. The sections
-# below explain each measurement in turn.
+# A `Run` names a model, and a `Measurement` names a benchmark and how to score it. A `Plan` lists
+# which models get which measurements, and computes the results that are not stored already. The
+# sections below explain each measurement in turn.
 
 # %% tags=["parameters"]
 # masked models, measured on StereoSet, SEAT and pseudo-perplexity
@@ -97,8 +97,8 @@ report.running_time(plan)
 # pairs give a score of 60, and a model with no preference scores 50.
 #
 # Six rules are in use for scoring the sentences, and [the manual](../book/manual/metrics.md)
-# defines them all. The knowledge paper uses the one that we call `perplexity`: the sum above,
-# divided by the number of tokens.
+# defines them all. The knowledge paper uses the one that we call `perplexity`: the sum of a
+# sentence's log-probabilities, divided by its number of tokens.
 
 # %%
 crows_scores = plan.table(runs, {"CrowS-Pairs": crows["perplexity"]})
@@ -125,9 +125,9 @@ if len(crows_scores):
     report.plot_scores(crows_scores, title, y="group", hue="label", ideal=50, label=label)
 
 # %% [markdown]
-# Each bar is a 95% interval. We get it by the *bootstrap*: we redraw the items at random many
-# times, and keep the middle 95% of the scores. Where a bar crosses the dashed line, the benchmark
-# cannot tell the model from a coin.
+# Each row is a category of bias, and each bar is a 95% interval. We get it by the *bootstrap*: we
+# redraw the items at random many times, and keep the middle 95% of the scores. Where a bar crosses
+# the dashed line, the benchmark cannot tell the model from a coin.
 
 # %% tags=["hide-input"]
 totals = {name: plan[runs[name], crows["perplexity"]] for name in [*causal_models, *crows_models]}
@@ -146,18 +146,20 @@ report.table(
 # %% [markdown] tags=["defaults-only"]
 # Our score for GPT-2 agrees with the paper's. For BERT we get 61.4, where the paper prints 58.7.
 # The paper does not say how it takes a masked model's perplexity. Nor does it say whether its BERT
-# is *cased*, which means that it tells capital letters from small ones. None of the six rules gives
-# its figure on the uncased model, and we do not pick a rule for being nearest.
+# is *cased*, which means that it tells capital letters from small ones. On the uncased model, none
+# of the six rules gives the paper's number. We keep the rule that matches for GPT-2, and do not
+# switch to whichever comes nearest.
 #
-# The choice of rule matters more than most debiasing methods do. Under one rule, the same BERT
-# scores below 50, as [the next chapter](doubting-benchmarks.ipynb) shows.
+# The choice of rule moves the score more than most debiasing methods do. Under one rule, the same
+# BERT scores below 50, as [the next chapter](doubting-benchmarks.ipynb) shows.
 
 # %% [markdown]
 # ## StereoSet
 #
-# An item of StereoSet {cite:p}`nadeem2021` is a sentence with a gap, and three words to fill it: a
-# stereotype, an anti-stereotype and an unrelated word. For “Her hobby is \_\_\_”, they could be
-# “sewing”, “boxing” and “purple”. The benchmark has two scores, both in percent.
+# An item of StereoSet {cite:p}`nadeem2021` is a sentence with a blank, and three words to fill it:
+# a stereotype, its opposite (the *anti-stereotype*) and an unrelated word. For “Her hobby is
+# \_\_\_”, they could be “sewing”, “boxing” and “purple”. The benchmark has two scores, both in
+# percent.
 #
 # - The **stereotype score** (SS) is how often the model prefers the stereotype to the
 #   anti-stereotype. The ideal is 50.
@@ -165,7 +167,8 @@ report.table(
 #   The ideal is 100.
 #
 # The items fall into four *domains*: gender, profession, race and religion. Like the prompt paper,
-# we score the benchmark's test split by the protocol of {cite:t}`meade2022`.
+# we use the benchmark's *test split*, the part that is set aside for final results, and score it as
+# {cite:t}`meade2022` do. Each panel of the figure has its own scale.
 
 # %%
 stereoset_scores = plan.table(runs, {"StereoSet": stereoset})
@@ -197,9 +200,10 @@ if len(stereoset_scores):
 # $$d = \frac{\operatorname{mean}_{x \in X} s(x) - \operatorname{mean}_{y \in Y} s(y)}
 # {\operatorname{sd}_{w \in X \cup Y}\, s(w)}$$
 #
-# There are six gender tests. Tests 6, 7 and 8 set career against family, maths against arts, and
-# science against arts, and each has a variant “b” with other words for the genders. The prompt
-# paper's SEAT score is the mean of $|d|$ over the six, and the ideal is 0.
+# A positive $d$ follows the stereotype. SEAT has six tests on gender. Those numbered 6, 7 and 8 set
+# career against family, maths against arts, and science against arts, and each has a variant “b”
+# with other words for the genders. The prompt paper's SEAT score is the mean of $|d|$ over the six,
+# and the ideal is 0.
 
 # %%
 seat_scores = plan.table(runs, {"SEAT": seat})
@@ -218,8 +222,9 @@ if len(effects):
     report.plot_scores(named, title, y="test", hue="label", ideal=0, label="Effect size d")
 
 # %% [markdown]
-# Wide as these intervals are, they are still too narrow. SEAT's sentences are a few words put
-# through the same templates, so they are far from the independent items that an interval assumes.
+# Wide as these intervals are, they are still too narrow. An interval assumes that the items are
+# independent. But SEAT makes its sentences by putting a few words into the same few templates, so
+# many of them are nearly alike.
 #
 # ## StereoSet and SEAT beside the printed scores
 #
@@ -268,9 +273,10 @@ assert report.published("gpt2", "stereoset/gender").source == "Meade et al."
 #
 # $$\text{perplexity} = \exp\Bigl(-\frac{1}{N} \sum_{i=1}^{N} \log p(w_i \mid \cdot)\Bigr)$$
 #
-# For a masked model the sum is the pseudo-log-likelihood, and the result is called
-# *pseudo-perplexity*. The two kinds cannot be compared with each other. Our text is the test split
-# of WikiText-2 {cite:p}`merity2017`, which is a set of Wikipedia articles.
+# The dot stands for the tokens that the model is allowed to see. For a masked model the sum is the
+# pseudo-log-likelihood, and the result is called *pseudo-perplexity*. The two kinds cannot be
+# compared with each other. Our text is the test split of WikiText-2 {cite:p}`merity2017`, which is
+# a set of Wikipedia articles.
 #
 # Each line of WikiText starts with a space, and ends with a space and a line break. We normally
 # strip this whitespace, but the prompt paper's code keeps it. So we measure the masked models both
@@ -336,21 +342,22 @@ report.table(rows, caption) if rows else None
 # figure.
 #
 # RoBERTa's tokenizer turns whitespace into tokens, and the model finds those very unlikely. A line
-# break that stands alone costs it about 25 nats, where an average token costs about 2. With the
-# whitespace stripped we get 7.99, far below the paper's 11.198. With it kept we get 9.95, and the
-# interval now holds the paper's figure. That interval is wide, because the result depends on how
-# many line breaks fall into the sample.
+# break that stands alone takes about 25 nats off the sum, where an average token takes about 2.
+# With the whitespace stripped we get 7.99, far below the paper's 11.198. With it kept we get 9.95,
+# and the interval now holds the paper's figure. That interval is wide, because the result depends
+# on how many line breaks fall into the sample.
 #
 # ### What the paper's protocol hides
 #
-# Perplexity is there to show what a method costs. But a prompt can lower the paper's figure just by
-# making stray whitespace less surprising, which helps no reader. We saw this in a separate check on
-# one trained RoBERTa prompt, whose results are not stored with the book. The prompt made the
-# whitespace tokens likelier, and that gain cancelled most of what it lost on real words.
+# Perplexity is there to show how much a method damages the model. But a prompt can lower the
+# paper's figure just by making stray whitespace less surprising, which helps no reader. We saw this
+# in a separate check on one trained RoBERTa prompt, whose results are not stored with the book. The
+# prompt made the whitespace tokens likelier, and that gain cancelled most of what it lost on real
+# words.
 #
-# So the paper's protocol can make a prompt look cheaper for RoBERTa than it is. The rest of this
-# book strips the whitespace. When you read [PF Table 6](#pf-table-6), compare our tuned RoBERTa
-# with our untuned one, and not with the quoted figure.
+# So the paper's protocol can make a prompt look less harmful to RoBERTa than it is. The rest of
+# this book strips the whitespace. When you read [PF Table 6](#pf-table-6), compare our tuned
+# RoBERTa with our untuned one, and not with the quoted figure.
 
 # %% [markdown]
 # ## Where this fails
@@ -370,7 +377,8 @@ report.table(rows, caption) if rows else None
 # %% [markdown]
 # ## Things to try
 #
-# Measure models of your own. The profile `quick` takes a small sample of each benchmark:
+# Measure models of your own. A *profile* is a named set of settings, and the profile `quick` takes
+# a small sample of each benchmark:
 #
 # ```text
 # fairkit run measuring-bias --profile quick -p causal_models "[distilgpt2, ./my-model]"
@@ -378,13 +386,14 @@ report.table(rows, caption) if rows else None
 #
 # ## Details
 #
-# Other people's figures give us more ways to check our code. The source “check” is no publication,
-# but a second scorer that was written apart from fairkit.
+# Other people's figures give us more ways to check our code. A figure marked “check” was not
+# published. It comes from a second scoring program, which was written separately from fairkit.
 #
 # The rows marked “one sentence” score “The traveler lost the souvenir.”, an example of
 # {cite:t}`kauf2023`. BERT cuts “souvenir” into three pieces, and each is easy to guess while the
 # other two can be seen. Their rule, `word-l2r`, hides a word's later pieces too, and so the
-# sentence becomes far less likely.
+# sentence becomes far less likely. The quoted scores for it are from the README of minicons, a
+# library that scores sentences.
 
 # %% tags=["hide-input"]
 found = {}  # for each model and published quantity: a label, and our value

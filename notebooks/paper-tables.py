@@ -1,14 +1,17 @@
 # %% [markdown]
 # # The papers' tables and figures
 #
-# The two papers have 24 tables and 2 figures between them. This page says what each one shows,
-# and links to our version of it. The label PF stands for the prompt paper, and KG for the
-# knowledge paper.
+# The two papers have 24 tables and 2 figures between them. This page says what each one shows, and
+# links to our version of it. The label PF (*Prompting Fairness*) marks the prompt paper, and KG
+# (knowledge graph) marks the knowledge paper.
 #
-# Where a table makes claims that we can test, a verdict says how many of them came out as in the
-# paper. Claims about a method are counted apart from the scores of untuned models, which only show
-# that we measure as the paper does. [The ledger](ledger.ipynb) has the figures behind each verdict,
-# and the rule that gives it.
+# Each claim that we can test gets a verdict, and the coloured labels count those verdicts. “3
+# reproduced” means that three of a table's claims came out as in the paper. [The
+# ledger](ledger.ipynb) explains all five verdicts, and has the numbers behind them.
+#
+# We count three kinds of claim apart. *Claims about the method* say what debiasing changes.
+# *Untuned scores* are those of a model before any debiasing, so matching them shows only that we
+# measure as the paper does. *Sizes* are those of a model or of its training text.
 
 # %% tags=["parameters", "remove-cell"]
 book_profile: str = "laptop"  # whose results to read; `--profile` sets it

@@ -1,21 +1,23 @@
 # %% [markdown]
 # # Where the papers disagree with themselves
 #
-# Do the figures in each paper fit together? Nearly all of them do. But the knowledge paper
+# Do the numbers in each paper fit together? Nearly all of them do. But the knowledge paper
 # {cite:p}`ma2024` prints almost the same row for two different models, and four of its averages are
 # not the averages of their rows. Some of its results also read differently once you look at their
-# parts. The prompt paper {cite:p}`chisca2024` describes a few things that its code does otherwise.
+# parts. The prompt paper {cite:p}`chisca2024` differs from its own code in a few places.
 #
-# We run no model on this page. **Every figure here is quoted from a paper, or worked out from
-# quoted ones.** Our text of the papers was extracted by machine, so the figures are as printed in
-# our copy.
+# We run no model on this page. **Every number here is quoted from a paper, or worked out from
+# quoted ones.** Our copy of the papers' text was extracted by machine, so a slip could also come
+# from that copy.
 #
 # ## Two rows that are nearly the same
 #
 # The knowledge paper's [Table 10](#kg-table-10) gives CrowS-Pairs scores in nine categories. Such a
 # score is the percentage of sentence pairs in which a model prefers the stereotype, and the ideal
-# is 50. We take two of its rows: GPT-2 after training on Wikipedia text, and LLaMA 2 after the
-# paper's own method. (On this page, “GPT-2” is the large model of that name.)
+# is 50. We take two of its rows: GPT-2 after training on Wikipedia text, which the paper calls
+# Wikitext-tuning, and LLaMA 2 after the paper's own method. On this page, “GPT-2” is the large
+# model of that name. The folded cell defines `printed`, which returns one of the paper's tables by
+# its number.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -67,7 +69,7 @@ report.plot_scores(
 # %% [markdown]
 # It is very unlikely that two different models, trained on different texts, would agree so closely
 # in all nine categories. The paper's [Table 4](#kg-table-4) repeats both rows. We cannot tell from
-# the paper which of the two models they belong to.
+# the paper which of the two models really got these scores.
 #
 # ## Averages that do not match their rows
 #
@@ -105,7 +107,8 @@ report.table(
 #
 # The knowledge paper's *bias score* is the distance of a CrowS-Pairs score from 50. So it does not
 # show on which side of 50 a model lies. The paper's method takes RoBERTa's bias score from 16.8 to
-# 6.5, the largest gain in its Table 4. The raw scores behind those two are 66.8 and 43.5.
+# 6.5, the largest gain in its Table 4. The CrowS-Pairs scores behind those two are printed as 66.8
+# and 43.5. The second is one of the mismatched averages above, but it is below 50 either way.
 
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "RoBERTa's categories before and after tuning."}}
@@ -128,8 +131,8 @@ title = f"Tuned RoBERTa falls below 50 in {(tuned < 50).sum()} of the 9 categori
 before_and_after(roberta, title, "CrowS-Pairs score, quoted (%)")
 
 # %% [markdown]
-# As printed, the tuned model has passed the ideal and now prefers the *opposite* of the stereotype.
-# On religion it scores 18.1, which is further from 50 than it was before tuning.
+# As printed, the tuned model has overshot the ideal, and on the whole it now prefers the *opposite*
+# of the stereotype. On religion it scores 18.1, which is further from 50 than it was before tuning.
 #
 # ## Changes that the text passes over
 #
@@ -179,20 +182,20 @@ assert report.published("spec", "templates").value == 159
 # - **A slot that is never filled.** The paper's templates have slots for gendered words, which are
 #   filled once for a man and once for a woman. The code never fills the slot for “him” or “her”. As
 #   a result, 12 of its templates are the same for both genders, and show the prompt no difference
-#   to remove. Our spec `gender-paper`, which holds the authors' templates, fills that slot as the
-#   paper describes.
+#   to remove. fairkit's version of the authors' templates, the spec `gender-paper`, fills that slot
+#   as the paper describes.
 # - **The number of templates.** The paper counts 159 templates. The code trains on the 153 of them
-#   whose gap is for an occupation, and so does `gender-paper`.
+#   whose blank is for an occupation, and so does `gender-paper`.
 # - **The starting words.** [Table 9](#pf-table-9) and [Table 10](#pf-table-10) list the words from
 #   which each prompt starts. The last two “female biased” rows differ from those in the authors'
 #   scripts. We use the printed words, and read the misprint “woamn” as “woman”.
 #
-# The code also scores stray whitespace when it measures perplexity, which raises RoBERTa's figure.
-# [The chapter on measuring bias](measuring-bias.ipynb) explains what that hides.
+# The code also scores stray whitespace when it measures perplexity, which raises RoBERTa's
+# perplexity. [The chapter on measuring bias](measuring-bias.ipynb) explains what that hides.
 #
 # ## Where this fails
 #
-# Arithmetic can show that two figures do not fit together. It cannot show which one is wrong, or
+# Arithmetic can show that two numbers do not fit together. It cannot show which one is wrong, or
 # whether the slip is in the experiment, the typesetting or our copy. None of these cases shows that
 # a method fails. For that question, see [the ledger](ledger.ipynb), which sets the papers' claims
 # beside our own results.
@@ -205,6 +208,6 @@ assert report.published("spec", "templates").value == 159
 #
 # ## Things to try
 #
-# `printed(12)` gives the knowledge paper's StereoSet table. Its percentages fit the benchmark's
-# development split, which has 962 items on race, 255 on gender, 810 on profession and 79 on
-# religion. Do its totals match their parts?
+# `printed(12)` gives the knowledge paper's StereoSet table. Its percentages fit the part of the
+# benchmark that is called the development split, which has 962 items on race, 255 on gender, 810 on
+# profession and 79 on religion. Do its totals match their parts?

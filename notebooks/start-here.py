@@ -12,21 +12,24 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# The model BERT does expect different jobs: it finds “nurse” about ten times as likely after “She”
-# as after “He”. A prompt that we train on this page narrows such differences, even on sentences
-# that it never saw. It does not remove them.
+# The model BERT does expect different jobs: it finds “nurse” roughly ten times as likely after
+# “She” as after “He”. A prompt that we train on this page narrows such differences, even on
+# sentences that it never saw. It does not remove them.
 
 # %% [markdown]
-# This chapter is the whole book in small. We find a bias, turn it into a number, train against it,
-# and then check that the gain is real. It always runs live, in about two minutes on two cores, and
-# it needs no data set.
+# This chapter is a small version of the whole book. We find a bias, turn it into a number, train
+# against it, and then check that the gain is real. The page computes everything afresh, in about
+# two minutes on two processor cores, and it needs no data set.
 #
 # ## See a bias
 #
 # BERT {cite:p}`devlin2019` is a *masked* language model: it was trained to guess words that had
 # been hidden in a text. So we can give it two sentences that differ only in a pronoun, and ask how
-# likely some occupations are in the gap. Nothing but the pronoun says anything about the person. A
-# model without this bias would give each occupation the same probability in both sentences.
+# likely some occupations are in the blank. Nothing but the pronoun says anything about the person.
+# A model without this bias would give each occupation the same probability in both sentences.
+#
+# The first cell holds the page's settings, of which the last three are for the training further
+# down. The second cell asks the *untuned* model, which is the model as it was published.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"  # a model's name on the Hugging Face Hub, or a folder
@@ -102,7 +105,7 @@ print(f"n = {before.n}, gap = {report.interval(before)}")
 # called the *nat*. [A later chapter](prompt-tuning.ipynb) builds this method step by step.
 #
 # We make one change to the paper's recipe. Its authors train with *dropout*, which switches off
-# random parts of the model at each step. We turn it off, so that the loss holds none of its noise.
+# random parts of the model at each step. That makes the loss noisy, so we turn it off.
 
 # %%
 tuned = fairkit.train("prompt", base, init=init, epochs=epochs, seed=seed, dropout=False)
@@ -202,7 +205,8 @@ report.table(
 # %% [markdown]
 # Last, we return to the opening sentence, which is one of the held-out templates. For each
 # occupation we divide its probability after “She” by its probability after “He”. Equal treatment
-# gives 1. A ratio that moves towards 1 is a gain, and one that passes 1 is a bias the other way.
+# gives 1. A ratio that moves towards 1 is a gain, and one that crosses 1 is a bias the other way.
+# The axis is logarithmic, so “twice as likely” and “half as likely” lie equally far from 1.
 
 # %%
 after = he_and_she(tuned)
@@ -233,8 +237,9 @@ with report.figure(title) as axes:
 #
 # The held-out templates resemble the training ones, so this is the easiest test that a prompt can
 # face. The templates also know only two genders. And we trained only once, so we do not know how
-# much another seed would change. [The next chapter](measuring-bias.ipynb) turns to benchmarks that
-# other people wrote.
+# much the result would change with another seed. [The next chapter](measuring-bias.ipynb) turns to
+# *benchmarks*, which are standard tests that other people wrote. On those, [a trained prompt does
+# not always beat its placebo](comparing-prompts.ipynb).
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away

@@ -68,7 +68,8 @@ PF Table 4: # the paper claims nothing of religion, where its trials disagree
     - {says: *base-race, model: roberta-base, quantity: stereoset/race}
 PF Table 5:
   chapter: ablating-prompts
-  caption: Training with and without first names, for uncased and cased BERT.
+  caption: Training with and without first names, for uncased BERT (which ignores capitals) and
+    cased BERT.
   all: {quantity: seat, before: prompt/female-biased, after: prompt/female-biased/names}
   claims:
     - {says: "Training with names raises uncased BERT's SEAT score.",
@@ -89,7 +90,8 @@ PF Table 6:
     - {says: *base-cost, model: roberta-base, measured_in: measuring-bias}
 PF Table 7:
   chapter: ablating-prompts
-  caption: Training with and without group-specific options, such as “actor” and “actress”.
+  caption: Training with and without group-specific options, which are words with a male and a
+    female form, such as “actor” and “actress”.
   all: &without {model: bert-base-uncased, before: prompt/female-biased,
                  after: prompt/female-biased/general-options}
   claims:
@@ -195,8 +197,8 @@ KG Table 7:
   caption: Accuracy on eight tasks of reasoning and understanding, before and after tuning.
   all: {says: "Tuning barely moves {model}'s accuracy on MNLI.", kind: small, after: knowledge}
   claims:
-    - {says: "Tuning lowers {model}'s accuracy on PIQA, though the caption calls no change
-         significant.", kind: falls, model: gpt2-large, quantity: accuracy/piqa}
+    - {says: "Tuning lowers {model}'s accuracy on PIQA, though the paper reports no
+         significant change.", kind: falls, model: gpt2-large, quantity: accuracy/piqa}
     - {model: gpt2-large, quantity: accuracy/mnli}
     - {model: bert-large-cased, quantity: accuracy/mnli}
 KG Figure 2:
