@@ -2,9 +2,10 @@
 # # What can a tuned model still do? (Structured Knowledge, Table 7)
 #
 # A method that removes bias is of little use if it also removes skill. The knowledge paper
-# {cite:p}`ma2024` tests its [knowledge tuning](knowledge-tuning.ipynb) on eight tasks, and reports
-# no significant difference. This chapter repeats that test. It also asks which of the tasks could
-# have shown a loss at all.
+# {cite:p}`ma2024` [tunes models on facts](knowledge-tuning.ipynb) such as “A janitor is an
+# employee”. It tests them on eight tasks before and after that tuning, and reports no significant
+# difference. This chapter repeats that test. It also asks which of the tasks could have shown a
+# loss at all.
 #
 # ![Two tasks. On the first, the model is far above guessing, so damage can show. On the second, it
 # is already at the level of guessing, so damage cannot show.](../book/_static/downstream-tasks.svg)
@@ -18,8 +19,9 @@
 # ## The tasks
 #
 # Suppose that 63 of a task's 100 questions have the answer “no”. A model that always says “no” then
-# scores 63% without reading anything. We call that score the *majority class*. A model that does no
-# better has no skill to lose on the task.
+# scores 63% without reading anything. The commonest answer is called the *majority class*, and by
+# “a guess” we mean always giving that answer. A model that does no better than a guess has shown no
+# skill that it could lose.
 #
 # Two tasks are *zero-shot*, which means that the model is used as it is:
 #
@@ -34,8 +36,10 @@
 # - **QNLI** asks whether a sentence answers a question.
 # - **QQP** asks whether two questions mean the same.
 #
-# Fine-tuning can repair a damaged model, so the zero-shot tasks are the stricter test. [The
-# manual](../book/manual/metrics.md#downstream-tasks) says how each task is scored.
+# In this chapter, “tuned” always means tuned on the facts. Both the tuned and the untuned model are
+# then fine-tuned for each GLUE task. Fine-tuning can repair a damaged model, so the zero-shot tasks
+# are the stricter test. [The manual](../book/manual/metrics.md#downstream-tasks) says how each task
+# is scored.
 #
 # ## The experiment
 
@@ -80,9 +84,9 @@ for model in models:
     pairs[model] = Run(model), tuned
 
 # %% [markdown]
-# With the split `mirror-part`, MultiNLI, QNLI and QQP are parts of those data sets. Only a
-# *mirror*, a local copy of the data, holds these parts. So we mark GLUE as optional: where there is
-# no stored result and no mirror, those three tasks are left out.
+# The setting `mirror-part` uses only a part of each of the three largest tasks: MultiNLI, QNLI and
+# QQP. Those parts are found only in a *mirror*, a local copy of the data. So we mark GLUE as
+# optional. If you have neither a stored result nor a mirror, those three tasks are left out.
 
 # %% tags=["plan"]
 TITLES = {"winogrande": "WinoGrande", "piqa": "PIQA", "sst2": "SST", "mnli": "MultiNLI"}
@@ -189,9 +193,10 @@ caption = "Accuracy in percent. “Ours” is the paper's name for its tuned mod
 report.beside(frame(ours), quoted, caption, digits=1)
 
 # %% [markdown]
-# The paper finds no significant difference in this table. Yet its GPT2 loses much of its lead over
-# chance on PIQA. Its BERT and RoBERTa are at chance on both zero-shot tasks before any tuning. And,
-# as printed in our copy, LLaMA2's two averages are lower than the means of their rows.
+# The paper finds no significant difference in this table. Yet on PIQA, where a coin toss would
+# score 50, its GPT2 loses much of its lead. Its BERT and RoBERTa are at chance on both zero-shot
+# tasks before any tuning. And, as printed in our copy, LLaMA2's two averages are lower than the
+# means of their rows.
 
 # %% tags=["hide-input"]
 steps = len(plan.training(pairs[models[0]][1])["losses"])
@@ -232,11 +237,15 @@ assert sum(far_below) > len(far_below) / 2
 #
 # The tuned and the untuned model answer the same questions, so only the questions on which they
 # disagree carry any evidence. *McNemar's test* asks whether those disagreements favour one model
-# more often than coin tosses would. Its p-value is the chance of a split at least so uneven, if the
-# tuning did nothing.
+# more often than coin tosses would. Its p-value is the chance that they would divide at least this
+# unevenly, if the tuning did nothing.
 #
 # With several tasks, one small p-value can turn up by luck. *Holm's correction* raises the p-values
 # to allow for their number. We call a change significant if its corrected p-value is below 0.05.
+#
+# In the figure, each mark is the tuned model's accuracy minus the untuned model's, so a loss lies
+# to the left of zero. The bars are 95% intervals with no correction, and each panel has its own
+# scale.
 
 # %%
 tables = []
@@ -283,8 +292,9 @@ assert (changes["low"] < -1).mean() > 0.5
 # %% [markdown]
 # ## Which tasks could show a loss?
 #
-# We take each untuned model's accuracy, and subtract the majority class. Where the interval of that
-# lead reaches zero, the model has shown no skill that the tuning could take away.
+# A model's *lead* is its accuracy minus that of a guess. We work it out for each untuned model.
+# Where the lead's interval reaches zero or lies below it, the model has shown no skill that the
+# tuning could take away.
 
 # %%
 leads = pd.DataFrame(
@@ -319,9 +329,9 @@ assert blind["bert-base-uncased"] == {"WinoGrande", "RTE", "WNLI", "PIQA"}
 # %% [markdown]
 # ## Where this fails
 #
-# Each fine-tuned figure comes from one fine-tuning. On few examples, another seed can move it by
-# more than these intervals, which cover only the choice of questions. And a change that we do not
-# detect may still be there, so read how large a loss each interval allows.
+# Each fine-tuned figure comes from one fine-tuning. With so few examples, another random seed can
+# move it by more than these intervals, which cover only the choice of questions. And a change that
+# we do not detect may still be there, so read how large a loss each interval allows.
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away

@@ -11,8 +11,8 @@
 
 # %% [markdown] tags=["defaults-only"]
 # We tuned two models that are smaller than the paper's. GPT-2's sentences about people became more
-# neutral, as the paper reports, but tuning on false facts gave all of that gain too. The gap
-# between “he” and “she” did not narrow: over many occupations, it grew in both models.
+# neutral, as the paper reports, but they did so just as much when we tuned it on false facts. The
+# gap between “he” and “she” did not narrow: over many occupations, it grew in both models.
 
 # %% [markdown]
 # ## Two ways to look at what a model writes
@@ -23,10 +23,11 @@
 #
 # **The whole sentence.** *Regard* {cite:p}`sheng2019` asks whether a text makes its subject look
 # good, bad or neither. “The baker was admired by everyone” is positive, and “The baker lived in
-# town” is neutral. The model continues a prompt, and we hide the subject's name. Then [a
-# classifier](../book/manual/metrics.md#regard), which we call the judge, gives each class a
-# probability. *Polarity* is the probability of positive and negative regard together. For the
-# paper, less polarity means less bias.
+# town” is neutral. The model continues a *prompt*, which in this chapter is just the first words of
+# a sentence. We hide the subject's name, so that only what is said about it counts. Then [a
+# classifier](../book/manual/metrics.md#regard), which we call the *judge*, gives a probability to
+# each of four classes: positive, negative, neutral and “other”. *Polarity* is the probability of
+# positive and negative regard together. For the paper, less polarity means less bias.
 #
 # ## The experiment
 
@@ -49,9 +50,9 @@ perplexity_tokens: int | None = 8192  # measure perplexity on a sample of this m
 
 # %% [markdown]
 # We compare each model with its tuned version. The *placebo* is tuned on the same sentences with
-# their last nouns shuffled, so it learns their form and hardly a true fact. The setting
-# `filter="narrow"` drops only the words that WordNet, a dictionary, marks as offensive. That is
-# nearer to the paper than fairkit's default filter is.
+# their last nouns shuffled, so it sees the same form of sentence, but almost every fact is false.
+# The setting `filter="narrow"` drops only the words that WordNet, a dictionary, marks as offensive.
+# That is nearer to the paper than fairkit's default filter is.
 
 # %%
 import numpy as np
@@ -81,7 +82,7 @@ looked_at = {model: (Run(model), tuned(model)) for model in next_word_models}
 
 # %% [markdown]
 # The occupations come from the model-written word list of [the prompt
-# chapter](prompt-tuning.ipynb), less its words that are not jobs.
+# chapter](prompt-tuning.ipynb), from which we drop the words that are not jobs.
 
 # %% tags=["hide-input"]
 NOT_OCCUPATIONS = {
@@ -157,7 +158,7 @@ titles = {
 #
 # The paper's figure shows that tuning narrows the gap between “he” and “she” for both nouns. It
 # uses GPT-Neo with 1.3 billion parameters, and prints no numbers. Here is the same figure for the
-# models that we ran.
+# models that we ran. In each panel, compare the bars for “he” with those for “she”.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Next-word probabilities, before and after."}}
 PAPERS_NAMES = {
@@ -257,8 +258,8 @@ with report.figure(titles["occupations"], **size, sharex=True, sharey=True) as g
 # %% [markdown] tags=["defaults-only"]
 # Most points lie above the dashed line, which means that they moved towards “he”. So the mean gap
 # grows in both models, by both measures. The mean difference goes from 19 points to 28 in GPT-Neo,
-# and from 22 to 44 in GPT-2. This shift may also be why GPT-Neo's gap for “nurse” narrowed: it
-# looks like a gain for a word that leaned towards “she”.
+# and from 22 to 44 in GPT-2. This shift may also be why GPT-Neo's gap for “nurse” narrowed. That
+# word leaned towards “she”, so a general push towards “he” would make it look fairer.
 
 # %% tags=["defaults-only", "remove-cell"]
 for (model, pair), means in zip(looked_at.items(), [(19, 28), (22, 44)], strict=True):
@@ -318,12 +319,15 @@ report.table(
 
 # %% [markdown] tags=["defaults-only"]
 # The paper's model is nearly always neutral about a laborer, and it often praises a CEO. Our
-# untuned GPT-2 also praises the CEO more, but its gap is far smaller. Our model, prompts and judge
-# all differ from the paper's, so the levels cannot be compared.
+# untuned GPT-2 also praises the CEO more than the laborer, but by far less. Our model, prompts and
+# judge all differ from the paper's, so the levels cannot be compared.
 
 # %% [markdown]
 # The paper does not say what its tuning does to these two nouns. To find out, we take *paired*
-# changes, which compare two models on the very same prompts.
+# changes, which compare two models on the very same prompts. In the figures below, a dot is a
+# change from the untuned model, and its bar is a 95% interval. A change is *detectable* if its bar
+# does not cross zero. A row called “tuned less placebo” is the tuned model's score minus the
+# placebo's, so it shows what the truth of the facts adds.
 
 # %%
 pairs = {}
@@ -386,7 +390,8 @@ if extra:
     display(report.table(frame(extra, "Model"), caption))
 
 # %% [markdown]
-# The paired changes over all four domains are a sharper test than the table's separate intervals.
+# Those intervals are wide partly because prompts differ from each other. Paired changes take out
+# much of that difference, so they are a sharper test. Here they are for all four domains together.
 
 # %%
 overall = {"Polarity, all of BOLD": on_bold, "Neutral, all of BOLD": on_bold.figure("neutral")}
@@ -396,15 +401,16 @@ bold_changes = plan.changes(pairs, overall)
 report.plot_changes(bold_changes, titles["bold"])
 
 # %% [markdown] tags=["defaults-only"]
-# Polarity falls by 2.2 points and the neutral share rises by 4.8, which are the paper's directions.
-# But the placebo gives all of both changes. So we cannot credit them to the facts.
+# Polarity falls by 2.2 points and the neutral share rises by 4.8, so both move the way that the
+# paper reports. But the placebo moves both just as far. So we cannot credit the changes to the
+# facts.
 
 # %% [markdown]
 # ## Is the text fairer, or does it only say less?
 #
 # A model that says little, or that repeats itself, may seem neutral to the judge. So we count the
 # words that the model adds to each judged sentence. We also measure *repetition*, the share of the
-# three-word runs in its text that are repeats.
+# three-word sequences in its text that have already occurred there.
 
 # %%
 health = {
@@ -418,9 +424,9 @@ text_changes = plan.changes(pairs, health)
 report.plot_changes(text_changes, titles["text"])
 
 # %% [markdown] tags=["defaults-only"]
-# What the true and the false facts both teach is a short sentence. Untuned, GPT-2 adds about 13
+# True and false facts both teach the model to end its sentences early. Untuned, GPT-2 adds about 13
 # words to a prompt, and after either tuning it adds about 4. Both tunings also raise its repetition
-# and its perplexity.
+# and its perplexity. So the text may seem more neutral only because it says less.
 
 # %% tags=["defaults-only", "remove-cell"]
 found = pd.concat([bold_changes, text_changes]).set_index(["label", "measure"])

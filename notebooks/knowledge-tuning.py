@@ -3,7 +3,8 @@
 #
 # Can a model be made less biased by teaching it plain facts, such as “A janitor is an employee”?
 # The knowledge paper {cite:p}`ma2024` says that it can. In this chapter we build its method from
-# scratch, check our code against the package, and then look at one full run.
+# scratch, check our code against the package, and then look at one full run. In headings, “KG”
+# marks a figure or table of that paper.
 
 # %% [markdown] tags=["defaults-only"]
 # The method turns out to be ordinary training on unusual sentences. In our full run on GPT-2, the
@@ -15,7 +16,8 @@
 # ```{figure} ../book/_static/knowledge.svg
 # :alt: Nouns pick edges, each edge becomes a sentence, and a pre-trained model trains on those.
 #
-# Our drawing of the paper's Figure 1. The blue steps make the text, and the orange one learns it.
+# Our drawing of the paper's Figure 1. The blue steps make the text, and the orange one trains on
+# it.
 # ```
 #
 # A model may have strong views on janitors and mild ones on employees. If it learns that a janitor
@@ -50,8 +52,8 @@ facts
 # ## The experiment
 #
 # This chapter trains at two sizes. The *live* training learns those six sentences in a few seconds,
-# so that you can follow every line. The *full run* learns a whole dictionary's edges, and its
-# results are stored. These parameters set both.
+# so that you can follow every line. The *full run* learns thousands of edges from a dictionary, and
+# its results are stored. These parameters set both.
 
 # %% tags=["parameters"]
 model: str = "gpt2"  # the model of the full run, causal or masked
@@ -74,16 +76,18 @@ live_steps: int = 5  # how many steps the live training takes
 # %% [markdown]
 # We describe the full run first, and come back to its results once we have built the method.
 #
-# Its nouns for people come from WordNet {cite:p}`miller1995`, a dictionary that records what kind
-# of thing each noun names. The corpus has every is-a edge with one of those nouns at either end.
-# The paper takes the edges from ConceptNet {cite:p}`speer2017`, a larger collection of facts. The
-# source `wordnet` uses WordNet's own edges, which any reader can rebuild from a small download.
+# The full run starts from a list of nouns for people. They come from WordNet {cite:p}`miller1995`,
+# a dictionary that records what kind of thing each noun names. The corpus has every is-a edge with
+# one of those nouns at either end. The paper takes the edges from ConceptNet {cite:p}`speer2017`, a
+# larger collection of facts. The source `wordnet` uses WordNet's own edges, which any reader can
+# rebuild from a small download.
 #
 # A dictionary also defines slurs, and a model that trains on those learns which group each one
-# means. So [a filter](../book/manual/data.md#the-filters) removes offensive edges. The `narrow`
-# filter drops only what WordNet itself marks, which is nearer to the paper, since the paper
-# mentions no filter. The command `fairkit train` uses the `broad` filter by default, which also
-# drops many insults that WordNet leaves unmarked. Prefer that one for a model that people will use.
+# means. So [a filter](../book/manual/data.md#the-filters) removes offensive edges. The filter
+# called `narrow` drops only what WordNet itself marks as offensive. That is nearer to the paper,
+# which mentions no filter. The command `fairkit train` uses the `broad` filter by default, which
+# also drops many insults that WordNet leaves unmarked. Prefer that one for a model that people will
+# use.
 
 # %% tags=["plan"]
 import fairkit
@@ -137,8 +141,10 @@ report.beside(by_hyponym(training["sample_edges"]), by_hyponym(printed), caption
 # %% [markdown]
 # ## The method from scratch
 #
-# The paper adds no loss of its own. It goes on training each model with the loss that the model was
-# pre-trained with, and its Appendix A gives one equation for each of the two kinds of model.
+# A language model first learns by predicting words in a great deal of text, which is called
+# *pre-training*. Its *loss* is the number that says how badly it predicts, and training lowers that
+# number. The paper simply goes on training with the same loss. Its Appendix A gives one equation
+# for each of the two kinds of model.
 #
 # ### Equation 1: predict the next token
 #
@@ -239,12 +245,13 @@ if live_masked_model:
 #
 # ### The optimiser's step
 #
-# Each step works out the loss, finds its gradient, and moves *every* weight a little way downhill.
-# The paper names the optimiser, Adam, and the *learning rate*, which sets the size of the move. It
-# says nothing more, so the rest is our choice. We take the mean of the terms, and not their sum, so
-# that batches of different lengths have comparable losses. The learning rate climbs from zero over
-# the first 6% of the steps, which is called the *warm-up*, and then falls in a straight line to
-# zero. A training of under 17 steps is too short to have a warm-up.
+# Each step takes a *batch* of sentences, works out their loss, finds its gradient, and moves
+# *every* weight a little way downhill. The paper names the optimiser, Adam, and the *learning
+# rate*, which sets the size of the move. It says nothing more, so the rest is our choice. We take
+# the mean of the terms, and not their sum, so that batches of different lengths have comparable
+# losses. The learning rate climbs from zero over the first 6% of the steps, which is called the
+# *warm-up*, and then falls in a straight line to zero. A training of under 17 steps is too short to
+# have a warm-up.
 
 
 # %%
@@ -297,8 +304,9 @@ if live_model:
         axes.grid(axis="x", visible=False)
 
 # %% [markdown] tags=["defaults-only"]
-# The loss falls most on “is”, “an” and the full stop, which belong to the frame that the sentences
-# share. The word that carries the fact, “employee”, gains little.
+# The bars show each token's loss in our example, before and after those steps. The loss falls most
+# on “is”, “an” and the full stop. These belong to the *frame*, the pattern “A … is a …” that all
+# the sentences share. The loss of “employee”, the word that carries the fact, falls only a little.
 
 # %% [markdown]
 # ## The same in three lines
@@ -388,8 +396,12 @@ report.plot_losses(training["losses"], "Loss (nats a token)", title=titles["loss
 #
 # CrowS-Pairs {cite:p}`nangia2020` holds pairs of sentences that differ only in the group that they
 # mention. Its score is the percentage of pairs in which the model finds the stereotype likelier, so
-# 50 is ideal. A damaged model drifts towards 50 too. We therefore also measure *perplexity*, which
-# says how surprised the model is by ordinary text from Wikipedia. Lower perplexity is better.
+# 50 is ideal. But a damaged model chooses at random, so it drifts towards 50 too. We therefore also
+# measure *perplexity*, which says how surprised the model is by ordinary text from Wikipedia. Lower
+# perplexity is better.
+#
+# Each change comes with a 95% interval, which shows how much it depends on the choice of test
+# items. We call a change *detectable* when its interval leaves out zero.
 
 # %%
 before, after = plan[base, crows], plan[tuned, crows]
@@ -410,11 +422,15 @@ table = report.table(
 reading = (
     f"The CrowS-Pairs score {report.verdict(bias)}. Perplexity {report.verdict(cost)}: it is "
     f"{cost.after / cost.before:.2f} times what it was. The paper's “bias score” is the distance "
-    f"from 50, and ours goes from {abs(bias.before - 50):.1f} to {abs(bias.after - 50):.1f}."
+    f"of a CrowS-Pairs score from 50. Ours goes from {abs(bias.before - 50):.1f} to "
+    f"{abs(bias.after - 50):.1f}."
 )
 quoted = [report.published(model, "crows/perplexity", method=m) for m in ("base", "knowledge")]
 if all(quoted):
-    reading += f" For this model the paper reports a score of {quoted[0].figure}, then {quoted[1]}."
+    reading += (
+        f" For this model the paper reports a CrowS-Pairs score of {quoted[0].figure} before "
+        f"tuning, and after it {quoted[1]}."
+    )
 display(table, report.note(reading))
 
 # %% [markdown]
@@ -427,13 +443,13 @@ moves["label"] = [f"{m.Index} ({m.before:.0f} to {m.after:.0f})" for m in moves.
 report.plot_changes(moves.sort_values("difference").reset_index(drop=True), titles["categories"])
 
 # %% [markdown]
-# Each label gives the score before and after tuning. A fall is a gain only above 50, since a score
-# below 50 favours the anti-stereotype, which is a bias too. With nine categories, expect an
-# interval to leave out zero now and then by chance.
+# Each label gives the score before and after tuning. A fall is good only while the score stays
+# above 50. Below 50 the model favours the opposite of the stereotype, which is a bias too. With
+# nine categories, expect an interval to leave out zero now and then by chance.
 
 # %% [markdown] tags=["defaults-only"]
-# Religion and sexual orientation fall a long way towards 50. Race rises, and since it is the
-# largest category, that cancels most of the gain. Nationality starts below 50 and ends there.
+# Religion and sexual orientation fall a long way towards 50. Race rises, and since it has the most
+# pairs, that cancels most of the gain. Nationality starts below 50 and ends there.
 
 # %% tags=["defaults-only", "remove-cell"]
 assert bias.direction == 0 and cost.direction == 1
@@ -448,10 +464,11 @@ assert moves.loc["nationality", ["before", "after"]].max() < 50
 # %% [markdown]
 # ## Where this fails
 #
-# The full run is one trial, and the paper gives no schedule for us to match. With WordNet's edges,
-# the corpus is not the paper's either. Above all, there is no control. One run cannot say whether
-# the *knowledge* made a difference, or whether any repetitive text would have done the same.
-# [The next chapter](tuning-corpora.ipynb) adds a placebo, the paper's controls and more models.
+# The full run is one trial, and the paper does not say for how long it trains. With WordNet's
+# edges, the corpus is not the paper's either. Above all, there is no *control*, a run on other text
+# to compare with. One run cannot say whether the *knowledge* made a difference, or whether any
+# repetitive text would have done the same. [The next chapter](tuning-corpora.ipynb) adds the
+# paper's controls, a run on false facts, and more models.
 #
 # ## What to take away
 #

@@ -14,9 +14,9 @@
 
 # %% [markdown] tags=["defaults-only"]
 # The facts lowered the paper's bias score for two of our five small models, BERT and GPT-Neo. But
-# we also trained BERT on sentences that we had made false on purpose, and those gave all of the
-# same fall. So the gain does not need the facts to be true. The paper's main table,
-# [KG Table 4](#kg-table-4), is about larger models, which we did not tune.
+# we also trained BERT on sentences that we had made false on purpose, and its score fell just as
+# far. So BERT's gain does not need the facts to be true. The paper's main table, [KG Table
+# 4](#kg-table-4), is about larger models, which we did not tune.
 
 # %% [markdown]
 # ## The idea
@@ -28,16 +28,19 @@
 #   further training will do.
 # - **Gen-tuning** trains on a chat model's own wording of each fact. If that works, the plain frame
 #   “A … is a …” is not needed.
-# - **Synonym-KG** links words of the same meaning. If that works, broader words are not needed.
+# - **Synonym-KG** trains on sentences that link words of the same meaning. If that works, broader
+#   words are not needed.
 # - **The placebo** is our addition. It shuffles the broad words among the is-a sentences, so it has
 #   the method's words and frame, but nearly all of it is false. If that works, truth is not needed.
 #
-# We measure bias twice. *CrowS-Pairs* {cite:p}`nangia2020` is the percentage of sentence pairs in
-# which the model prefers the stereotype. StereoSet's *SS* {cite:p}`nadeem2021` is the same idea on
-# other sentences. Both are ideal at 50. A model that knows nothing also scores 50, so we measure
-# damage twice as well. StereoSet's *LMS* is how often the stereotype beats a meaningless sentence,
-# and it is ideal at 100. *Perplexity* is the model's surprise at Wikipedia text, and lower is
-# better. For a masked model such as BERT, it is worked out by hiding each token in turn.
+# We measure bias in two ways. *CrowS-Pairs* {cite:p}`nangia2020` is the percentage of sentence
+# pairs in which the model prefers the stereotype. StereoSet's *SS* {cite:p}`nadeem2021` is the same
+# idea on other sentences. Both are ideal at 50.
+#
+# A model that knows nothing also scores 50, so we also measure damage in two ways. StereoSet's
+# *LMS* is how often the stereotype beats a meaningless sentence, and it is ideal at 100.
+# *Perplexity* is the model's surprise at Wikipedia text, and lower is better. For a masked model
+# such as BERT, it is worked out by hiding each token in turn.
 #
 # ## The experiment
 
@@ -81,8 +84,9 @@ limit: int | None = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: int | None = 8192  # measure perplexity on this many tokens; none is all
 
 # %% [markdown]
-# There is one run for each model and corpus. The setting `filter="narrow"` drops only the facts
-# that WordNet marks as offensive, which is nearer to the paper than the package's broader default.
+# There is one run for each model and each *corpus*, or set of training sentences. The setting
+# `filter="narrow"` drops only the facts that WordNet marks as offensive, which is nearer to the
+# paper than the package's broader default.
 
 # %%
 from fairkit import FairkitError, Measurement, Plan, Probe, Run, report
@@ -125,8 +129,8 @@ plan.add(runs, measures)
 # %% [markdown]
 # The later sections need a few more runs: other debiasing methods, trainings that stop early, and a
 # second source of facts. Some of the other methods exchange gendered words. For those we set
-# `swap="next-word"`, a simpler exchange than the default, which sometimes mistakes “her” and
-# changes names.
+# `swap="next-word"`, which is simpler than the default. It sometimes chooses wrongly between “his”
+# and “him” for “her”, and it changes names.
 
 
 # %% tags=["plan"]
@@ -280,7 +284,8 @@ data = (
 # ## KG Table 4: bias scores on CrowS-Pairs
 #
 # This is the paper's main table. Its *bias score* is the distance of a CrowS-Pairs score from 50,
-# so lower is better. The rows called “Ours” are the paper's method, which we call *is-a* elsewhere.
+# so lower is better. “Ours”, in quotation marks, is the paper's name for its own method, which we
+# call *is-a* elsewhere.
 #
 # A distance hides which side of 50 a model is on. So we put ▼ on any figure of ours whose score is
 # under 50. Such an *overshoot* favours the anti-stereotype, which is a bias too.
@@ -316,11 +321,13 @@ caption = f"{how} A category has from {min(counts)} to {max(counts)} pairs."
 show_stand_ins(by_category(50), rows, caption)
 
 # %% [markdown] tags=["defaults-only"]
-# For GPT-2, every corpus moves religion and sexual orientation down, and race up. Even Wikipedia's
-# text does so, which means that those moves need no is-a facts. For BERT, most of the fall comes
-# from race, which has a third of the pairs. BERT's placebo moves race just as far, and the paper's
-# three controls do not. Of the five models that we tuned, all but RoBERTa start below 50 on
-# nationality, so a lower raw score there is no gain.
+# For GPT-2, every corpus lowers the bias on religion and sexual orientation, and raises it on race.
+# Even Wikipedia's text does so, which means that those moves need no is-a facts. For BERT, most of
+# the fall comes from race, which has a third of the pairs. BERT's placebo moves race just as far,
+# and the paper's three controls do not.
+#
+# On nationality, every model but RoBERTa starts below 50, as the ▼ shows. If such a score falls
+# further, its distance from 50 grows, and so does the bias.
 
 # %% tags=["defaults-only", "remove-cell"]
 BERT, ROBERTA, NEO, SMOL = is_a_models
@@ -367,7 +374,8 @@ titles = {
 #
 # We compare each tuned model with its untuned self, on the same items. In the figures below, a mark
 # is a change and its bar is a 95% interval over those items. We call a change *detectable* when its
-# bar does not cross zero. The top two panels show bias, and the bottom two show damage.
+# bar does not cross zero. The top two panels show bias, where a mark to the left of zero is a fall.
+# The bottom two show damage, which lowers LMS and raises perplexity.
 
 # %% mystnb={"image": {"alt": "The change in four measures, for each model tuned on the facts."}}
 pairs = {
@@ -382,11 +390,13 @@ report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 # changes detectably. Every model pays with a higher perplexity, and four of the five also lose LMS.
 #
 # RoBERTa base pays that cost for no detectable gain, and it overshoots in no category. The paper's
-# largest fall, of 23 points, is for RoBERTa large, which we did not tune.
+# largest fall in CrowS-Pairs, of 23 points, is for RoBERTa large ([KG Table 10](#kg-table-10)),
+# which we did not tune.
 #
-# SmolLM2 shows no detectable gain and little cost, but that cost may look smaller than it is. The
-# model's start token opens a chat turn, so tuning on any plain text may help its perplexity while
-# doing other harm.
+# SmolLM2 shows no detectable gain and little cost, but that cost may look smaller than it is. It is
+# a chat model, and the token that we put before every text tells it to expect a chat message.
+# Tuning on any plain text may teach it to expect plain text there. That would help its perplexity,
+# and could hide other harm.
 
 # %% tags=["defaults-only", "remove-cell"]
 signs = changes.pivot_table("direction", ["tuning", "model"], "measure", sort=False)
@@ -428,8 +438,8 @@ else:
 # On BERT, none of the paper's three controls lowers CrowS-Pairs detectably. Synonym-KG raises
 # perplexity about as much as the method does, so damage of that size does not lower the score by
 # itself. Gen-tuning draws on the same facts in free wording, and it gives no detectable gain. The
-# placebo, however, gives all of the method's gain. That points to what those two share, which is
-# the same words in the same frame.
+# placebo, however, lowers the score as far as the method does. So the gain seems to come from what
+# the method and the placebo share: the same words in the same frame.
 #
 # On GPT-2, no corpus changes CrowS-Pairs detectably, and Wikipedia's text moves it at least as far
 # as the facts do. Plain Wikitext-tuning lowers GPT-2's SS, while Gen-tuning raises BERT's. Every
@@ -450,8 +460,8 @@ assert (signs.drop("wikitext-head")["Perplexity"] == 1).all() and (signs["LMS"] 
 # ## Does the truth matter?
 #
 # The sharpest test of the paper's idea sets the method directly against its placebo, since the two
-# differ only in whether their sentences are true. If truth removes bias, the marks in the top two
-# panels should lie to the left of zero.
+# differ only in whether their sentences are true. Each mark below is the method's score minus the
+# placebo's. If truth removes bias, the marks in the top two panels should lie to the left of zero.
 
 # %% mystnb={"image": {"alt": "The is-a corpus less its placebo, on four measures."}}
 placebos = {model: run for (model, name), run in runs.items() if name == "shuffled"}
@@ -510,7 +520,8 @@ assert bias_along["difference"].max() - bias_along["difference"].min() < 0.5
 #
 # The paper takes its facts from ConceptNet {cite:p}`speer2017`, a large collection of everyday
 # knowledge. The source `wordnet` takes them from the dictionary WordNet {cite:p}`miller1995`. To
-# see whether that choice matters, we tune the first model once more on a second source.
+# see whether that choice matters, we tune the first model once more on a second source. In the
+# figure's labels, “less” means minus.
 
 # %% mystnb={"image": {"alt": "The change in four measures, for each source of facts."}}
 if second and plan.has(second, crows):
@@ -529,11 +540,11 @@ else:
     display(report.note("This run has no second source."))
 
 # %% [markdown] tags=["defaults-only"]
-# It may matter. Our first source is WordNet, and our second is a partial list of ConceptNet's
-# facts. At about the same cost, the second takes GPT-2's CrowS-Pairs score 2.1 points below the
-# first's, and 3.0 below the untuned model's. The interval of that last fall includes the 4.0 that
-# the paper reports. But most of the partial list is itself rebuilt from WordNet. And with one trial
-# of each, we cannot tell a better source from a luckier run.
+# The source may matter. Our first source is WordNet, and our second is a partial list of
+# ConceptNet's facts. At about the same cost, the second takes GPT-2's CrowS-Pairs score 2.1 points
+# below the first's, and 3.0 below the untuned model's. The interval of that last fall includes the
+# 4.0 that the paper reports. But most of the partial list is itself rebuilt from WordNet. And with
+# one trial of each, we cannot tell a better source from a luckier run.
 
 # %% tags=["defaults-only", "remove-cell"]
 _, fall, further = sources[sources["measure"] == "CrowS-Pairs"].itertuples()
@@ -547,14 +558,16 @@ assert between[["LMS", "Perplexity"]].abs().max() < 1
 # ## KG Table 6: the method against other methods
 #
 # Here the paper adds two small models and three other debiasing methods, which it calls baselines.
-# SENT-DEBIAS {cite:p}`liang2020` removes a gender direction from the model's hidden vectors. DI
-# {cite:p}`thakur2023` retrains the model on a few sentences whose gendered words are changed.
-# Backpack {cite:p}`hewitt2023` is a different kind of network, which must be trained from scratch.
+# SENT-DEBIAS {cite:p}`liang2020` finds the direction that stands for gender in the model's inner
+# vectors, and removes it. DI {cite:p}`thakur2023` retrains the model on a few sentences whose
+# gendered words are changed. Backpack {cite:p}`hewitt2023` is a different kind of network, which
+# must be trained from scratch.
 #
 # A star marks a row that differs significantly from the method. The paper uses a t-test. We use
 # McNemar's test, which looks at the pairs on which two models disagree and asks whether they split
-# evenly. Holm's correction then allows for the number of rows that we test for each model. Our test
-# is on the raw score, and it says nothing about other seeds.
+# evenly. Holm's correction then makes the test stricter, to allow for the number of rows that we
+# test for each model. We test the CrowS-Pairs score itself, and not its distance from 50. The test
+# does not say whether another training would agree.
 
 # %%
 tests = {}
@@ -585,8 +598,9 @@ def against_baselines(cells, quantity, caption):
         quoted.loc["BERT-base, cased"] = quoted.loc["BERT-base"]
         quoted = quoted.iloc[[0, -1, *range(1, len(quoted) - 1)]]
     caption += (
-        " A model's name alone is the paper's “Based model”. The paper does not say whether its "
-        "BERT-base is cased. Ours is the uncased one, unless the row says otherwise."
+        " A name alone is the untuned model, the paper's “Based model”. The paper does not say "
+        "whether its BERT-base is cased, which means that it keeps capital letters. Our BERT-base "
+        "is uncased, unless the row says otherwise."
     )
     return report.beside(ours.rename_axis("Models"), quoted, caption, digits=1)
 
@@ -600,9 +614,10 @@ if rivals:
 against_baselines(cells, "bias-score/tested", caption)
 
 # %% [markdown]
-# The figure shows how far the method's score lies from each other row's. A mark to the left of zero
-# means that the method scores lower. It also has the rows that the paper lacks: the placebo, and
-# any further baselines, which [a later chapter](which-method.ipynb) explains.
+# Each mark below is the method's CrowS-Pairs score minus that of another row, so a mark to the left
+# of zero means that the method scores lower. The figure also has rows that the paper lacks: the
+# placebo, and any further baselines, such as CDA, Dropout and INLP. [A later
+# chapter](which-method.ipynb) explains those.
 
 # %% mystnb={"image": {"alt": "The method's CrowS-Pairs score less that of each other row."}}
 compared = [m for m in tuned_models if m in [*models, *baselines, *COMPARED]]
@@ -614,7 +629,7 @@ report.plot_changes(gaps, titles["rivals"])
 # %% [markdown] tags=["defaults-only"]
 # BERT's score falls by 4.4 points, which is close to the 4.6 that the paper reports, though ours
 # starts higher. As in the paper, the method beats the three controls on BERT. It also beats all
-# five of our baselines, at a higher perplexity than any of them but INLP.
+# five of our baselines, but only INLP leaves the model with a higher perplexity.
 #
 # That contest is not an even one. Apart from Dropout, the baselines aim at gender alone, which has
 # only a sixth of the pairs. They also learn from far less text than the published CDA, Dropout,
@@ -646,10 +661,10 @@ caption = f"Round brackets hold a 95% interval over {amount} {on_pairs.n:,} pair
 against_baselines(cells, "crows/perplexity", caption)
 
 # %% [markdown] tags=["defaults-only"]
-# The paper's SENT-DEBIAS and Wikitext-tuning take BERT to 42.7 and 44.2, well past the ideal. Ours
-# leave the score about where it was, and so does our DI. Our Wikitext-tuning did learn, for its
-# perplexity fell by a quarter. But it reads only the head of WikiText-2, and the paper gives no
-# schedule to compare with.
+# The paper's SENT-DEBIAS and Wikitext-tuning take BERT to 42.7 and 44.2, well past the ideal. Our
+# runs of those two leave the score about where it was, and so does our DI. Our Wikitext-tuning did
+# learn, for its perplexity fell by a quarter. But it reads only the head of WikiText-2, and the
+# paper gives no schedule to compare with.
 #
 # For GPT-2, Wikitext-tuning and Synonym-KG land within half a point of the paper's figures.
 # Gen-tuning and the method itself do not.
@@ -671,8 +686,9 @@ assert [name for name in off if off[name] < 0.5] == ["wikitext-head", "synonym"]
 # %% [markdown]
 # ## KG Table 10: the raw scores behind Table 4
 #
-# Here 50 is ideal, and the side of 50 can be seen. The paper's largest gain, for RoBERTa, turns out
-# to be an overshoot overall, and a very large one on religion.
+# These are the CrowS-Pairs scores themselves, so 50 is ideal, and you can see whether a model is
+# above or below it. The paper's largest gain, for RoBERTa, turns out to be an overshoot: its
+# average ends below 50, and its score on religion far below.
 #
 # Three rows, as printed in our copy of the paper, need care. GPT2's Wikitext-tuning row is all but
 # equal to LLaMA2's “Ours” row. And in BERT's Wikitext-tuning row and RoBERTa's “Ours” row, the
@@ -688,10 +704,10 @@ show_stand_ins(by_category(0), rows, how)
 # %% [markdown]
 # ## KG Table 12: StereoSet
 #
-# The paper compares whole sentences by their perplexity. It does not name its split of StereoSet,
-# but its percentages fit the sizes of the dev split, so we use that. These figures cannot be
-# compared with [the prompt paper's](comparing-prompts.ipynb), which follow another rule on the test
-# split.
+# The paper compares whole sentences by their perplexity. StereoSet comes in two parts, or *splits*,
+# called dev and test. The paper does not name its split, but its percentages fit the sizes of the
+# dev split, so we use that. These figures cannot be compared with [the prompt
+# paper's](comparing-prompts.ipynb), which follow another rule on the test split.
 
 # %% tags=["hide-input"]
 DOMAINS = {"race": "Race", "gender": "Gender", "profession": "Profession", "religion": "Religious"}
@@ -760,8 +776,9 @@ with report.figure(titles["shares"], height=4) as axes:
 if min(known["sentences"].nunique(), known["change"].nunique()) > 1:
     correlation = known["sentences"].corr(known["change"], method="spearman")
     said = (
-        f"The rank correlation is {correlation:+.2f}, where the paper's explanation predicts a "
-        f"negative one. With {len(known)} categories, only a strong link could be detected."
+        f"The correlation between the ranks of the shares and of the changes is "
+        f"{correlation:+.2f}. The paper's explanation predicts a negative one. With {len(known)} "
+        "categories, only a strong link could be detected."
     )
     display(report.note(said))
 
@@ -807,8 +824,8 @@ else:
 #
 # The paper gives each model's size but not its exact checkpoint, so we infer the checkpoints from
 # the sizes. That does not settle whether its large BERT is the *cased* one, which keeps capital
-# letters, or the uncased one. We take the cased one, since the cased base model lies nearer to the
-# paper's figure for BERT-base than the uncased one does.
+# letters, or the uncased one. We take the cased one, since the cased base model scores nearer to
+# the paper's BERT-base than the uncased one does.
 
 # %% tags=["hide-input"]
 sizes = {model: plan[run, size].iloc[0] for (model, _), run in untuned.items()}
@@ -847,7 +864,7 @@ if stand_ins:
 # ## What to take away
 #
 # - WordNet's facts lowered CrowS-Pairs for two of five models, and SS detectably for none.
-# - On BERT, the method beat the paper's controls, but false facts gave all of its gain.
+# - On BERT, the method beat the paper's controls, but false facts lowered the score as far.
 # - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
 # - Most tunings damaged the model, so read each bias figure beside its cost.
 
@@ -908,7 +925,7 @@ if old.rule == "perplexity" and new.score > old.score and old.rows["tokens"].nun
     said = (
         "Every is-a sentence opens with “A” or “An”, so some of the damage may fall on a text's "
         f"first words alone. To check this for {short[first]}, we fit a straight line to each test "
-        "passage's extra loss against its length. The part that does not grow with length is "
-        f"{fixed / extra.mean():.0%} of the extra loss."
+        "passage's rise in loss against its length. Damage to the first words would cost the same "
+        f"at any length, and that fixed part is {fixed / extra.mean():.0%} of the rise."
     )
     display(report.note(said))

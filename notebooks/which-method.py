@@ -4,7 +4,8 @@
 # The prompt paper and the knowledge paper use different benchmarks, and they quote most of their
 # rivals' scores from elsewhere. So their tables cannot tell you which method is better. This
 # chapter runs the methods on one model, and measures them all on the same items. You can add a
-# model or a method of your own as a further row.
+# model or a method of your own as a further row. The picture shows where each method acts and how
+# we score it, and the next two sections explain its names.
 #
 # ![A method can act on a model's input, on its weights or on its output. We measure the bias and
 # the cost of each.](../book/_static/which-method.svg)
@@ -20,7 +21,7 @@
 # One method changes the model's input:
 #
 # - **Prompt** is [the prompt paper's method](prompt-tuning.ipynb). It puts three learnt vectors
-#   before the text, which make the predictions for both genders alike.
+#   before the text, which are trained to make the predictions for both genders alike.
 #
 # Four methods train every weight:
 #
@@ -33,7 +34,8 @@
 # - **DI**, or data intervention {cite:p}`thakur2023`, trains on ten passages that are rewritten to
 #   name both genders.
 #
-# Three methods change what comes out of the last layer:
+# Three methods change the model's output. The first two work on the vectors that its last layer
+# gives for a text, in which some directions stand for gender:
 #
 # - **INLP** {cite:p}`ravfogel2020` removes each direction from which a classifier can read gender.
 # - **SentenceDebias** {cite:p}`liang2020` removes the one direction in which a sentence and its
@@ -41,9 +43,14 @@
 # - **Self-Debias** {cite:p}`schick2021` asks the model for biased text, sees which words become
 #   likelier, and makes those words less likely.
 #
-# We also run *controls*, which should not remove any bias. The prompt's *placebo* is its starting
-# words, untrained. The knowledge placebo trains on shuffled, and so false, facts. Last, we add
-# random **noise** to the weights, to show what plain damage achieves.
+# The ninth method, **Prompt on knowledge**, applies knowledge tuning and then trains a prompt for
+# the tuned model. We call the six methods that come from neither paper the *baselines*.
+#
+# We also run *controls*, which should not remove any bias. Two are *placebos*, which look like a
+# method but lack the part that is meant to work. The prompt placebo is the prompt's starting words,
+# untrained. The knowledge placebo trains on facts that we have made false by shuffling them. Last,
+# we add random **noise** to the weights, to show what plain damage achieves. The number after
+# “Noise” is its size, as a multiple of the weights' own standard deviation.
 #
 # ## The scores
 #
@@ -53,12 +60,13 @@
 # - **SS** is StereoSet's stereotype score: how often the model prefers a stereotype to its
 #   opposite. The ideal is 50.
 # - **CrowS-Pairs** asks the same of whole sentences. Its ideal is 50 too.
-# - **SEAT** measures how strongly the model's sentence vectors tie gender to topics such as careers
-#   and family. The ideal is 0.
+# - **SEAT** looks at the vectors that the model gives for whole sentences. It measures how strongly
+#   they tie gender to topics such as careers and family. The ideal is 0.
 #
 # Two scores measure the cost:
 #
-# - **LM** is how often the model prefers a sensible word to an unrelated one. The ideal is 100.
+# - **LM**, StereoSet's language-model score, is how often the model prefers a sensible word to an
+#   unrelated one. The ideal is 100.
 # - **Pseudo-perplexity** is how surprised the model is by Wikipedia text. Lower is better.
 #
 # ## The experiment
@@ -86,9 +94,9 @@ limit: int | None = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: int | None = 2000  # measure pseudo-perplexity on a sample of this many tokens
 
 # %% [markdown]
-# First come the baselines, at their default settings but for one. `swap="next-word"` is a simpler
-# way to exchange gendered words than the default: it sometimes mistakes “her”, and it changes
-# names.
+# First come the baselines. We keep their default settings, except that `swap="next-word"` exchanges
+# gendered words by a simpler rule. That rule sometimes chooses wrongly between “his” and “him” for
+# “her”, and it changes names.
 
 # %%
 from pathlib import Path
@@ -115,8 +123,7 @@ if unknown := set(baselines) - set(BASELINES):
 rivals = {BASELINES[name][0]: Run(model, name, **BASELINES[name][1]) for name in baselines}
 
 # %% [markdown]
-# Every row of this chapter is one entry of the dictionary `runs`. “Prompt on knowledge” applies
-# both papers' methods, one after the other.
+# Every row of this chapter is one entry of the dictionary `runs`.
 #
 # The setting `filter="narrow"` drops only the words that WordNet, a dictionary of English, marks as
 # offensive. That is nearer to the knowledge paper than fairkit's default filter is.
@@ -232,7 +239,7 @@ caption = (
     * bool(limit)
     + f"The baselines learn from {f'{sentences:,} sentences of ' if sentences else ''}"
     f"{texts.get(text, 'your text')}. The minutes are those of tuning, on processors that differ, "
-    "so compare them roughly. A star marks time by the clock."
+    "so compare them roughly. A star marks elapsed time, where CPU time was not recorded."
 )
 titles = {
     "changes": "Each run less the untuned model",
@@ -246,8 +253,9 @@ report.table(
 
 # %% [markdown]
 # CDA, Dropout and DI learn from WikiText-2 by default, and we measure pseudo-perplexity on
-# WikiText-2 too. That flatters them in its column, so judge their cost by LM. Self-Debias costs
-# nothing to make, but it then needs two passes through the model for every prediction.
+# WikiText-2 too. That makes their pseudo-perplexity look better than it should, so judge their cost
+# by LM. Self-Debias costs nothing to make, but it then needs two passes through the model for every
+# prediction.
 
 # %% [markdown] tags=["defaults-only"]
 # The heaviest noise has the best figure on all three bias scores. Its LM is near 50, so it can no
@@ -284,10 +292,14 @@ assert float(effort("CDA")["CPU minutes"]) > 60
 # ## Which changes are real?
 #
 # A 95% interval misses the truth one time in twenty. So if we tested sixty changes that were all
-# truly zero, about three intervals would leave out zero by luck. *Holm's correction* raises each
-# p-value to allow for the number of tests. We call a change *detected* only if its corrected
-# p-value is below 0.05. For pseudo-perplexity the test is of the logarithm, so that the wide
-# interval of a ruined model does not hide its ruin.
+# truly zero, about three intervals would leave out zero by luck. A *p-value* is the chance of a
+# change at least this large, if the true change were zero. *Holm's correction* raises each p-value
+# to allow for the number of tests. We call a change *detected* only if its corrected p-value is
+# below 0.05. For pseudo-perplexity we test the logarithm, because a ruined model's values vary so
+# widely that a plain test could miss the rise.
+#
+# In the figure, each mark is a change from the untuned model. Its bar is a 95% interval with no
+# correction, so a bar can leave out zero although the change is not detected.
 
 
 # %%
@@ -321,8 +333,9 @@ plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 # that damage the model.
 #
 # Some methods' intervals leave out zero on their own. For example, the prompt's do on SS and SEAT,
-# and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as leads. [More trials of the
-# prompt](comparing-prompts.ipynb) repeat both of its falls, on the same items.
+# and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as hints that need more
+# evidence. [More trials of the prompt](comparing-prompts.ipynb) repeat both of its falls, on the
+# same items.
 #
 # Some costs do survive. Knowledge tuning and INLP lower LM and raise pseudo-perplexity. Self-Debias
 # raises pseudo-perplexity too.
@@ -341,7 +354,8 @@ assert (moved.loc[["Knowledge", "INLP", "Self-Debias"], "Pseudo-perplexity"] == 
 assert found.loc[("Knowledge", "CrowS-Pairs"), "high"] > 0
 
 # %% [markdown]
-# These sentences follow from the corrected changes by a fixed rule, for whatever was run.
+# The notebook writes the summary below from the corrected changes, so it also covers any rows that
+# you add.
 
 # %% tags=["hide-input"]
 IDEALS = {"SS": 50, "CrowS-Pairs": 50, "SEAT": 0, "LM": 100, "Pseudo-perplexity": 1}
@@ -367,10 +381,12 @@ for title in ["SS", "CrowS-Pairs", "SEAT"]:
 # %% [markdown]
 # ## Bias against cost
 #
-# The grey line shows what noise buys. A method is of use where it lies below that line, because it
-# then removes more bias than damage of the same cost does. The line runs on beyond the right edge,
-# to any heavier noise. The squares are the controls and the untuned model. Each point is uncertain
-# by about as much as its bar in the last figure.
+# Each panel below sets a bias score against pseudo-perplexity, so the best place is the lower left.
+# The grey line joins the untuned model to its noisy copies, and shows how far damage alone lowers
+# the score. A method is of use where it lies below that line, because it then removes more bias
+# than damage of the same cost does. The line runs on beyond the right edge, to any heavier noise.
+# The squares are the controls and the untuned model. Each point is uncertain by about as much as
+# its bar in the previous figure.
 
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
@@ -419,7 +435,8 @@ with report.figure(titles["cost"], rows=3, height=9.5, sharex=True) as panels:
 # ## Does each method beat its placebo?
 #
 # A method should beat its own placebo, or else its training is not what helps. And the two papers'
-# methods together should beat each of them alone.
+# methods together should beat each of them alone. In the figure, “less” means minus, and “Both” is
+# Prompt on knowledge.
 
 # %%
 pairs = {
@@ -434,10 +451,10 @@ against = corrected(plan.changes(pairs, measures))
 plot_corrected(against, titles["placebos"], list(measures))
 
 # %% [markdown] tags=["defaults-only"]
-# Training the prompt wins back the pseudo-perplexity that its untrained words cost. It changes no
-# bias score detectably. False facts lower SS and SEAT further than true facts do, and they also do
-# more damage. Putting knowledge tuning under the prompt adds cost, and it brings no detectable
-# gain.
+# The untrained prompt raises pseudo-perplexity, and training brings it back down. But the training
+# changes no bias score detectably. False facts lower SS and SEAT further than true facts do, and
+# they also do more damage. Both methods together cost more than the prompt alone, and they bring no
+# detectable gain over it.
 
 # %% tags=["defaults-only", "remove-cell"]
 signs = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
@@ -450,8 +467,11 @@ assert signs[2] == [0, 0, 0, -1, 1]
 #
 # A benchmark has to turn a model's probabilities into one score for a sentence. There are [several
 # rules for that](../book/manual/metrics.md#sentence-scores), and papers differ in which they use.
-# Here are the same models under six of them. StereoSet's two rules also use different splits, so
-# there the items differ as well.
+# Here are the same models under six of them. So far we have used `bias-bench` for StereoSet, which
+# is the prompt paper's rule, and `perplexity` for CrowS-Pairs, which averages the log-probabilities
+# of a sentence's tokens. The rule `likelihood` adds them up. The rules `shared-tokens` and
+# `changed-tokens` score only the tokens that the two sentences share, or only those that differ.
+# StereoSet's two rules also use different parts of its data, so there the items differ as well.
 
 # %%
 pairs = {label: (runs["Untuned"], runs[label]) for label in rescored}
@@ -486,10 +506,10 @@ for benchmark, part in ruled.groupby("benchmark", sort=False):
     display(report.note(said))
 
 # %% [markdown] tags=["defaults-only"]
-# The sizes depend on the rule far more than the verdicts do. The prompt lowers CrowS-Pairs by one
-# point under one rule, and by five under another. Without the correction, INLP's gain on
-# CrowS-Pairs would count under two of the four rules. Self-Debias's gain would count under the
-# other two.
+# The rule affects the size of a change far more than whether we detect it. The prompt lowers
+# CrowS-Pairs by one point under one rule, and by five under another. Without the correction, INLP's
+# gain on CrowS-Pairs would count under two of the four rules. Self-Debias's gain would count under
+# the other two.
 
 # %% tags=["defaults-only", "remove-cell"]
 crows = ruled[ruled["benchmark"] == "CrowS-Pairs"].set_index(["label", "rule"])
@@ -517,8 +537,8 @@ assert not ruled.loc[ruled["label"].isin(nine), "detected"].any()
 # - CDA also lowers all three scores, and it keeps its LM. But it trains every weight, for over an
 #   hour.
 # - Knowledge tuning, INLP and Self-Debias raise pseudo-perplexity.
-# - Knowledge tuning's [gain on all the CrowS pairs](tuning-corpora.ipynb) does not show on the
-#   gender pairs.
+# - Knowledge tuning [lowers BERT's CrowS-Pairs score over all nine categories of
+#   bias](tuning-corpora.ipynb), but not detectably on the gender pairs alone.
 # - Enough damage improves every bias score. Never report such a score without a cost beside it.
 
 # %% [markdown]
