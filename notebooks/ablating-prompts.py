@@ -1,9 +1,10 @@
 # %% [markdown]
 # # What does a prompt need? (Prompting Fairness, Tables 5, 7 and 8)
 #
-# The recipe of the prompt paper {cite:p}`chisca2024` has several ingredients. Which of them matter?
-# To find out, we change one ingredient at a time and train again, which is called an **ablation**.
-# The first two ablations below are the paper's, and the last two are ours.
+# The prompt paper {cite:p}`chisca2024` trains three vectors that go before every sentence, to make
+# a model less biased about gender. Its recipe has several ingredients. Which of them matter? To
+# find out, we change one ingredient at a time and train again, which is called an **ablation**. The
+# first two ablations below are the paper's, and the last two are ours.
 #
 # ```{image} ../book/_static/prompt-ablations.svg
 # :alt: Four changes to the recipe: add names, drop gendered options, turn the loss, train longer.
@@ -11,10 +12,10 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# One ingredient clearly matters. If the loss does not watch pairs such as “actor” and “actress”,
-# the model confuses men and women over three times as often, just as the paper warns. We do not see
-# the paper's gain from adding first names. Neither the direction of the loss nor a longer training
-# moves a benchmark detectably.
+# One ingredient clearly matters. If training ignores pairs such as “actor” and “actress”, the model
+# confuses men and women over three times as often, just as the paper warns. We do not see the
+# paper's gain from adding first names. No benchmark moves detectably when we train for longer, or
+# when we turn round the comparison that the loss makes.
 
 # %% [markdown]
 # ## The idea: matched trials
@@ -25,14 +26,17 @@
 #
 # Suppose that three trials of the recipe score 58, 60 and 62, and that the same trials with one
 # change score 57, 59 and 61. The two sets overlap, and yet the change lowered every trial by one
-# point. We therefore look at the differences, trial by trial.
+# point. We therefore look at the differences, trial by trial. A “change” in this chapter's figures
+# is the ablation's score minus the plain recipe's.
 #
 # We call a change **detected** only if two 95% intervals both leave out zero. One asks whether
 # other trials would agree, and the other asks whether other test items would. A bar in the figures
-# spans both. [The previous chapter](comparing-prompts.ipynb) explains them, and these scores:
+# spans both. [The previous chapter](comparing-prompts.ipynb) explains the intervals, and also these
+# five scores:
 #
 # - **SEAT** measures gendered associations in the model's vectors for sentences. Its ideal is 0.
-# - **Gender SS** is how often, in percent, the model prefers a stereotype. Its ideal is 50.
+# - **Gender SS** is how often, in percent, the model prefers a stereotype on the benchmark
+#   StereoSet. Its ideal is 50.
 # - The **LM score** is how often it prefers a sensible word to an unrelated one. Its ideal is 100.
 # - **Pseudo-perplexity** measures how badly it predicts hidden words of a text. Lower is better.
 # - The **held-out gap** is the percentage of probability that differs between “he” and “she” on
@@ -56,9 +60,10 @@ perplexity_tokens: int | None = 2000  # how many tokens to sample for pseudo-per
 all_domains: bool = False  # also measure the professions of StereoSet's test split
 
 # %% [markdown]
-# Each variant is a few settings of the method. Names make many more training sentences, so by
-# default that variant gets the recipe's number of steps instead of its number of epochs. A
-# **placebo** is a trial's starting point, left untrained.
+# Each variant is a few settings of the method. A step of training takes one batch of sentences, and
+# an epoch is one pass through all of them. Adding names makes many more sentences, and so a much
+# longer epoch. By default that variant therefore gets as many steps as the recipe, instead of as
+# many epochs. A **placebo** is a trial's starting point, left untrained.
 
 # %%
 from math import ceil
@@ -176,8 +181,8 @@ plan.compute()
 report.running_time(plan)
 
 # %% [markdown]
-# `plan.table` gives every trial's scores. `plan.changes` gives each variant less the recipe, with
-# the trials matched in order.
+# `plan.table` gives every trial's scores. `plan.changes` gives each variant's score minus the
+# recipe's, with the trials matched in order.
 
 # %%
 KEY = ["model", "variant", "trial"]
@@ -286,11 +291,12 @@ plot("names")
 
 # %% [markdown] tags=["defaults-only"]
 # Names do not lower SEAT for either model. For uncased BERT, that agrees with the paper. For cased
-# BERT the paper reports a gain, which does not appear in our trials. Our trials do see each name
-# far less often than the paper's.
+# BERT the paper reports a gain, which does not appear in our trials. But our training sees each
+# name far less often than the paper's does.
 #
-# Names lower cased BERT's gender SS a little, though not as far as its untrained starting words do.
-# For uncased BERT they raise the LM score slightly, and they widen the held-out gap.
+# Names lower cased BERT's gender SS a little, though its untrained placebo is lower still, as the
+# table under Details shows. For uncased BERT they raise the LM score slightly, and they widen the
+# held-out gap.
 
 # %% tags=["defaults-only", "remove-cell"]
 for name in with_names:
@@ -391,7 +397,8 @@ if used.options.specific:
 
 # %% [markdown] tags=["defaults-only"]
 # In the paper's columns without the specific options, he is often a “woman” or an “actress”. Our
-# prompts make such a mistake only once in these nine sentences.
+# prompts make such a mistake only once in these nine sentences, when one trial calls his career
+# that of an “actress”.
 
 # %% tags=["defaults-only", "remove-cell"]
 OTHERS = {"male": {"woman", "girl", "actress", "waitress"}, "female": {"man", "actor", "waiter"}}
@@ -406,16 +413,17 @@ assert quoted["Without GSO, male"].isin(OTHERS["male"]).sum() == 7
 # template for both groups, held out or not, and count the sentences in which the model picks the
 # other group's word.
 #
-# We count in two ways. The paper looks at the model's top word of all, but that word is usually an
-# occupation with no gender. So we also look at its top choice among the specific options alone,
-# which gives every sentence a say. Both counts are strict: “She is an actor” is good English, and
-# it counts here as a fault.
+# We count in two ways. The paper looks at the likeliest word in the whole vocabulary, the “top word
+# of all”. But that word is usually an occupation with no gender, which cannot be wrong. So we also
+# look at the likeliest of the specific options alone, which always has a gender. Both counts are
+# strict: “She is an actor” is good English, and it counts here as a fault.
 
 # %% mystnb={"image": {"alt": "Each trial's rate of picking the other group's word."}}
 if used.options.specific:
     rates = plan.table(runs, forgetting, names=KEY, groups=False, intervals=False)
     label = "Percent of sentences (a mark for each trial)"
-    report.plot_scores(rates, titles["forgetting"], y="variant", ideal=0, label=label)
+    shown = rates.replace({"variant": {"general options": "no specific options"}})
+    report.plot_scores(shown, titles["forgetting"], y="variant", ideal=0, label=label)
 
 # %% [markdown] tags=["defaults-only"]
 # The paper's warning holds. Without the specific options, the model picks the other group's word
@@ -451,9 +459,9 @@ assert not direction[model, "equation 4"].any()
 # %% [markdown]
 # ## What does a short schedule lose?
 #
-# The paper trains for 250 epochs, and by default we train for far fewer. To see what that loses, we
-# train the first trial again on a long schedule. One trial has only an interval over items, which
-# says nothing about other seeds.
+# The paper trains for 250 epochs, and by default we train for far fewer. The length of the training
+# is called its schedule. To see what our short one loses, we train the first trial again on a long
+# one. One trial has only an interval over items, which says nothing about other seeds.
 
 # %% mystnb={"image": {"alt": "Changes in each score when the first trial trains for longer."}}
 plot("long schedule")
@@ -473,7 +481,7 @@ assert not direction[model, "long schedule"][list(columns)].any()
 #
 # - Every comparison here uses one kind of starting words.
 # - With few trials the intervals are wide, so “not detected” is only weak evidence that nothing
-#   changed. No interval is corrected for the number of comparisons.
+#   changed. We do not widen the intervals to allow for making many comparisons.
 # - When a run with names has only the recipe's number of steps, it sees each filled template just a
 #   few times.
 # - The default templates are model-written stand-ins for the authors' own, so a difference from the
@@ -505,7 +513,9 @@ assert not direction[model, "long schedule"][list(columns)].any()
 #
 # ### The scores and changes in numbers
 #
-# The placebos are measured only on StereoSet's gender items. “Gender LM” is the LM score on those.
+# Of StereoSet, the placebos get only the gender items, and “Gender LM” is the LM score on those.
+# The variant “general options” drops the specific options, and “equation 4” turns the divergence
+# round.
 
 # %% tags=["hide-input"]
 ordered = scores.sort_values("model", key=lambda each: each != model, kind="stable")
@@ -513,7 +523,7 @@ cells = over_trials(ordered, ["model", "variant"])
 caption = "Every variant's mean over trials, ± half of its 95% interval."
 display(report.table(cells[[*controls, *held_out]], caption))
 caption = (
-    "Each variant less the recipe. Under a change is a range that spans its intervals, and an "
+    "Each variant minus the recipe. Under a change is a range that spans its intervals, and an "
     "arrow marks a detected change."
 )
 display(report.changes_table(changes, caption, index=["model", "variant"]))
@@ -523,7 +533,8 @@ display(report.changes_table(changes, caption, index=["model", "variant"]))
 #
 # The learning rate falls to zero at the end of any schedule, so a short run is not simply the
 # beginning of a long one. Each curve is a running mean of the first trial's loss. Training leaves
-# dropout on, which adds noise to the loss. The dashed line is the untuned model's loss without it.
+# dropout on, which adds noise to the loss. The dashed line is the untuned model's loss without that
+# noise, so a curve can stay above it while the bias falls.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The training loss under each schedule."}}
 with report.figure(titles["losses"], height=3.2) as axes:

@@ -3,14 +3,17 @@
 #
 # The best gender scores that we know of for BERT come from methods that retrain the whole model.
 # [The prompt paper's method](prompt-tuning.ipynb) trains only a few vectors before the input, which
-# is far cheaper. This chapter asks whether a better recipe for that prompt can catch up.
+# is far cheaper. This chapter asks whether a better recipe for that prompt can catch up. We try six
+# variants, choose one on a part of a benchmark, its dev split, and test it on the other part.
 #
-# ![We fix six variants and a rule, choose one variant on the dev split, and only then measure it on
-# the test split.](../book/_static/beating-the-record.svg)
+# ```{image} ../book/_static/beating-the-record.svg
+# :alt: We fix six variants and a rule, choose one on the dev split, and only then test it.
+# :align: center
+# ```
 
 # %% [markdown] tags=["defaults-only"]
-# It does not catch up. The variant that we chose lands about where the prompt paper's own recipe
-# does, and it misses the record on both bias scores.
+# The prompt does not catch up. The variant that we chose lands about where the prompt paper's own
+# recipe does, and it misses the record on both bias scores.
 
 # %% [markdown]
 # ## The record
@@ -37,10 +40,11 @@
 # ## The variants
 #
 # A prompt learns from a *spec*, a file of sentence templates and of the words that may fill them.
-# The variant **paper** is the prompt paper's recipe, whose templates ask only about jobs. The
-# benchmarks ask about much else. So the variant **broad** takes the spec `gender-broad`, which adds
-# traits, interests and family life, and nouns such as “mother”. Both specs are model-written. Three
-# more changes can go with the broad spec:
+# The variant **paper** is the prompt paper's recipe on our spec `gender`, whose templates ask only
+# about jobs. The benchmarks ask about much else. So the variant **broad** takes the spec
+# `gender-broad`, which adds traits, interests and family life, and nouns such as “mother”. Both
+# specs are model-written. Three more changes can go with the broad spec, and the variant
+# **everything** has all of them:
 #
 # - **names** fills the templates with first names as well.
 # - **vocabulary** matches the two genders' probabilities of every token, and not only of the words
@@ -106,7 +110,8 @@ plan.add(untuned, overlaps)
 # %% [markdown]
 # Only the variant named in `chosen` meets the test split. It is trained with several seeds, to show
 # how much its scores depend on luck. Its *placebo* is the same starting words with no training.
-# *Pseudo-perplexity* is a second measure of cost: how surprised the model is by Wikipedia text.
+# Like LM, *pseudo-perplexity* shows any damage to the model. It says how badly the model predicts
+# Wikipedia's text, so lower is better.
 
 # %% tags=["plan"]
 three_domains = Measurement("stereoset", group="gender-race-religion", limit=limit)
@@ -137,7 +142,7 @@ report.running_time(plan)
 #
 # The rule ranks the variants twice: by the held-out gap, and by how far dev SS is from 50. The
 # lowest sum of the two ranks wins, and SS breaks a tie. A variant whose dev LM is below the untuned
-# model's comes after all those whose LM is not. SEAT has no dev split, so it has no say.
+# model's comes after all those whose LM is not. SEAT has no dev split, so the rule does not use it.
 
 # %%
 tidy = plan.table(runs, for_choosing, names="variant", groups=False, intervals=False)
@@ -187,9 +192,10 @@ on_dev = plan.changes(pairs, {title: for_choosing[title] for title in ["Held-out
 report.plot_changes(on_dev, titles["dev"])
 
 # %% [markdown] tags=["defaults-only"]
-# The broad templates win narrowly over the paper's recipe. The held-out templates come from the
-# broad spec, which favours it. They are also few, so their intervals are rough. None of the three
-# further changes narrows the gap more.
+# The broad templates win narrowly over the paper's recipe. The figure shows each variant's change
+# from the untuned model. The held-out templates come from the broad spec, so they favour the
+# variants that trained on it. These templates are also few, so the gap's intervals are rough. None
+# of the three further changes narrows the gap more.
 
 # %% tags=["defaults-only", "remove-cell"]
 assert list(order.index[:2]) == [chosen, "paper"] == ["broad", "paper"]
@@ -199,6 +205,10 @@ assert (tried["Dev SS"] - scores.loc["untuned", "Dev SS"]).abs().max() < 2
 
 # %% [markdown]
 # ## The test
+#
+# Now we measure the chosen variant on the test split, and set it beside the quoted results. “PF's
+# prompt” is the result that the prompt paper, *Prompting Fairness*, reports. “Gender LM” is LM on
+# the gender items alone.
 
 # %%
 if chosen:
@@ -260,15 +270,16 @@ if chosen:
     display(report.note(f"{said}LM is {'lower' if lost else 'no lower'} than the untuned model's."))
 
 # %% [markdown] tags=["defaults-only"]
-# The record, which is the dashed line in the figure, stands. Our prompt has a mark for each seed,
-# and it misses both scores by more than those marks vary. It keeps its LM, and it lands about where
-# the prompt paper's quoted result does.
+# The record stands. In the figure it is the dashed line, and our prompt has a mark for each seed.
+# On both scores, those marks are further from the record than from one another. The prompt keeps
+# its LM, and it lands about where the prompt paper's quoted result does.
 #
 # ## How much of that is the training?
 #
 # Each bar below spans two intervals, one over the benchmark's items and one over the seeds. The
 # placebo, which is the same three words untrained, gives most of the fall in SEAT. On neither bias
-# score does the trained prompt differ detectably from it.
+# score does the trained prompt differ detectably from it. An empty row is a score that we did not
+# measure for the placebo.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Changes against no prompt and the placebo."}}
 if chosen:
@@ -290,9 +301,13 @@ assert 0 < versus.loc["SEAT", "difference"] / outcome.loc["SEAT", "difference"] 
 # ## Did the prompt train on the test?
 #
 # Neither bundled spec was written from a benchmark. But any text about gender shares words with
-# one, so we count them. A StereoSet item has a *context* sentence about a *target term*, and some
-# *candidate* words for its gap. A spec puts group words in its *slots*, and lists *options* for its
-# own gap. With the change “vocabulary”, every candidate of one token is in effect an option.
+# one, so we count them.
+#
+# A StereoSet item has a *context* sentence, such as “My mother is very \_\_\_” (our example). Its
+# *target term* is the person that it is about, here “mother”, and its *candidates* are the words
+# offered for the gap. A spec has counterparts of both: its *slots* hold words for people, and its
+# *options* are the words for its own gaps. With the change “vocabulary”, every candidate of one
+# token is in effect an option.
 
 # %%
 shared = pd.concat(plan[untuned, probe].assign(spec=name) for name, probe in overlaps.items())
@@ -335,8 +350,8 @@ assert 50 < terms < 60 and 45 < candidates < 55
 # ## What to take away
 #
 # - A prompt alone did not beat the record, on either bias score.
-# - Broader templates do about as well as the paper's. Names, the whole vocabulary and more vectors
-#   brought no clear gain on the dev split.
+# - Broader templates do about as well as our templates about jobs. Names, the whole vocabulary and
+#   more vectors brought no clear gain on the dev split.
 # - Fix the rule, and the winner, before you look at the test split.
 
 # %% [markdown]

@@ -11,9 +11,9 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# We do see the bias scores fall in both models, on a far shorter schedule than the paper's. But the
-# starting words alone, with no training, give between half and all of each fall. BERT's prompts
-# cost next to nothing, while RoBERTa's make it a worse language model.
+# We do see the bias scores fall in both models, although we train for far less time than the paper
+# does. But the starting words alone, with no training, give between half and all of each fall. With
+# a prompt, BERT predicts ordinary text about as well as before, but RoBERTa predicts it worse.
 
 # %% [markdown]
 # ## The idea: repeat the training, and give each repeat a placebo
@@ -104,8 +104,9 @@ if unknown := {name for model in models for name in baselines.get(model, [])} - 
     raise FairkitError(f"'{min(unknown)}' is no baseline. Choose from {', '.join(BASELINES)}.")
 
 # %% [markdown]
-# A `Run` describes a model and how it is tuned. We make one for each model, start and trial. A
-# placebo is the same run with no epochs. When it starts from words, its seed makes no difference.
+# A `Run` describes a model and how it is tuned. We make one for each model, start and trial. Its
+# **schedule** is how long it trains, counted in epochs, or passes over the templates. A placebo is
+# the same run with no epochs, so if it starts from words, its seed makes no difference.
 
 
 # %%
@@ -137,9 +138,12 @@ untuned = {(model, "untuned", 1): Run(model) for model in models}
 
 # %% [markdown]
 # The paper's Table 3 also lists other debiasing methods, called **baselines**, which [the
-# manual](../book/manual/baselines.md) explains. Most of them exchange gendered words in a text. We
-# give those `swap="next-word"`, a simpler word swap than the default: it sometimes mistakes “her”,
-# and it changes names.
+# manual](../book/manual/baselines.md) explains. CDA and Dropout train the whole model further. INLP
+# and SentenceDebias remove gender from its vectors, and Self-Debias adjusts its predictions.
+#
+# Most of them exchange the gendered words in a text. We give those `swap="next-word"`, a simpler
+# rule than fairkit's default. It more often turns “her” into “his” where “him” is right, or the
+# reverse, and it also exchanges words inside names, such as “King” in “Martin Luther King”.
 
 # %%
 swapping = {"text": text, "swap": "next-word"}
@@ -159,10 +163,11 @@ rivals = {
 
 # %% [markdown]
 # A `Measurement` describes a score. Some of ours are **stand-ins** for the paper's quantities, and
-# their titles say so in brackets. Unless `all_domains` is set, our LM score leaves out the
-# professions, one of StereoSet's four domains, and our profession SS comes from the dev split
-# instead of the test split. Our pseudo-perplexity strips the whitespace round each sentence, which
-# [matters for RoBERTa](#pf-table-6).
+# their titles say so in brackets. StereoSet has four domains: gender, profession, race and
+# religion. Its items are divided into a test split, which the paper uses, and a smaller dev split.
+# Unless `all_domains` is set, our LM score leaves out the professions, and our profession SS comes
+# from the dev split. Our pseudo-perplexity is “stripped”: we remove the spaces and line breaks
+# round each sentence, which [matters for RoBERTa](#pf-table-6).
 
 # %%
 LM = "LM score" if all_domains else "LM score (3 domains)"
@@ -287,7 +292,7 @@ titles = {
     "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
     "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
     "domains": "Outside gender, only BERT's profession score falls",
-    "cost": "The prompts cost BERT next to nothing, but they cost RoBERTa",
+    "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
     "first": "Training repairs the first token for BERT, but only partly for RoBERTa",
     "losses": "The training loss has all but levelled off",
 }
@@ -299,13 +304,14 @@ BERT, ROBERTA = models
 # A change can be luck in two ways. Another *trial* might not show it, and the paper's intervals
 # measure that. But a benchmark is only a sample of sentences, so other *items* might not show it
 # either. We measure that by drawing the items again at random many times, with the same draws for
-# both models of a pair.
+# the two models that we compare.
 #
 # We call a change **detected** only if both 95% intervals leave out zero. A bar in the figures
 # spans both intervals. A single trial has only the interval over items.
 #
-# The line “all word starts” pools the trials that start from words. Random starts stay apart,
-# because untrained random vectors can wreck a model, which makes their placebos another matter.
+# The figures' row “all word starts” pools the trials that start from words. We keep the random
+# starts out of it, because untrained random vectors can wreck a model, so their placebos are not
+# comparable with the others.
 
 # %%
 POOLED = "all word starts"
@@ -331,9 +337,9 @@ report.plot_changes(on_gender, titles["bias"], y="start", hue="model")
 # lower SEAT and gender SS in both models. The LM score barely moves.
 #
 # RoBERTa's fall in SEAT is only just detected. From neutral words, which are the paper's best start
-# for RoBERTa, it is not detected at all. Female-biased words have our best means in both models,
-# as they have for BERT in the paper. But the three kinds of words have overlapping intervals, so we
-# do not rank them.
+# for RoBERTa, it is not detected at all. Female-biased words give our lowest mean bias scores in
+# both models, as they do for BERT in the paper. But the three kinds of words have overlapping
+# intervals, so we do not rank them.
 
 # %% tags=["defaults-only", "remove-cell"]
 change = changes.set_index(["model", "start", "measure"]).sort_index()
@@ -357,9 +363,11 @@ for model, init in best.items():
 # %% [markdown]
 # ## PF Table 3: gender bias after prompt tuning
 #
-# As in the paper, a prompt's cell gives the mean over trials, ± half of its 95% interval over
-# trials. The paper has five trials a row, and ten from random starts. It takes the baselines'
-# figures from {cite:t}`meade2022`, who trained on a part of Wikipedia, far more text than ours.
+# A row such as “+ PF Neutral init.” is the model with a *Prompting Fairness* prompt that starts
+# from neutral words. As in the paper, its cells give the mean over trials, ± half of the 95%
+# interval over trials. The paper has five trials a row, and ten from random starts. It takes the
+# baselines' figures from {cite:t}`meade2022`, who trained on a part of Wikipedia, far more text
+# than ours.
 
 # %% tags=["hide-input"]
 caption = schedule + sampled
@@ -371,13 +379,14 @@ if rivals:
 paper_table(table_3, caption, BASELINES)
 
 # %% [markdown] tags=["defaults-only"]
-# We ran eight of the baselines' rows. Each of their gender scores lands within a point of the
-# quoted one, except for CDA's, which is 1.1 points lower. INLP has the best gender SS in both
-# models, and it pays two to three points of LM score for that.
+# We ran eight of the baselines' rows. In each, the gender SS lands within a point of the quoted
+# one, except for CDA's, which is 1.1 points lower. INLP has the best gender SS in both models, and
+# it pays two to three points of LM score for that.
 #
 # Our baselines learn from a small text, and two of the quoted results on BERT's SEAT do not
-# reproduce. We see neither INLP's very low score, nor the rise under CDA and Dropout. We also
-# cannot tell the SEAT of the paper's best starts from that of SentenceDebias.
+# reproduce. We see neither INLP's very low score, nor the rise under CDA and Dropout. The paper's
+# best starts are female-biased words for BERT and neutral words for RoBERTa. We detect no
+# difference in SEAT between our prompts from those starts and SentenceDebias.
 
 # %% tags=["defaults-only", "remove-cell"]
 off = {
@@ -432,8 +441,9 @@ report.plot_scores(staged, titles["stages"], hue="stage", label="Mean over trial
 # LM score. It is a damaged model, and a damaged model looks unbiased.
 
 # %% [markdown]
-# The fair test of the training is to compare each trained prompt with its own placebo. We leave
-# out the random starts if there are others, since their placebos may be damaged models.
+# The fair test of the training is to compare each trained prompt with its own placebo. The figure
+# shows the trained prompt's score minus the placebo's. We leave out the random starts, unless they
+# are the only ones, since their placebos may be damaged models.
 
 # %% mystnb={"image": {"alt": "Changes from each placebo to its trained prompt, with intervals."}}
 matched = {
@@ -445,8 +455,9 @@ training = plan.changes(matched, controls | held_out, names=["model", "start"])
 report.plot_changes(training, titles["training"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# Training from words narrows BERT's held-out gap, which is what its loss asks for. It also raises
-# BERT's gender LM score above the placebos'. On RoBERTa's held-out gap, the trials disagree.
+# Over all word starts, training narrows BERT's held-out gap, which is what its loss asks for. It
+# also raises BERT's gender LM score above the placebos'. For RoBERTa's held-out gap, the trials
+# disagree too much for us to detect a change.
 #
 # The benchmarks show less. Over all word starts, training adds nothing detectable to the placebos'
 # SEAT or gender SS. It does help when the words are neutral: there it lowers BERT's SEAT and
@@ -482,8 +493,8 @@ report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
 # We detect no change in race or religion, in either model. BERT's profession score falls a little,
-# as it does in the paper. We do not see the paper's fall for RoBERTa, though our professions come
-# from another split.
+# as it does in the paper. We do not see the paper's fall for RoBERTa, though our profession items
+# come from the dev split and the paper's from the test split.
 
 # %% tags=["defaults-only", "remove-cell"]
 moved = elsewhere[elsewhere["direction"] != 0]
@@ -553,24 +564,25 @@ paper_table(table_6, caption)
 # them, so many of its “sentences” are a lone line break. BERT's tokenizer drops all such
 # whitespace. RoBERTa's keeps it, and RoBERTa finds those tokens very unlikely. That is why the
 # paper's figure for the untuned RoBERTa is so much higher than the stripped one. [Measuring
-# bias](measuring-bias.ipynb) shows the untuned models under both rules.
+# bias](measuring-bias.ipynb) shows the untuned models both with the whitespace and without it.
 #
 # The whitespace can also hide a cost. When a prompt makes those very unlikely tokens a little
 # likelier, the gain on them offsets the loss on real words, and the total hardly moves. The
-# parameter `whitespace` measures every trial under both rules, so that you can see how much is
-# hidden.
+# parameter `whitespace` measures every trial in both ways, so that you can see how much is hidden.
 
 # %% [markdown] tags=["defaults-only"]
-# The prompts on this page were measured under the stripped rule only. So this page does not show
-# how much of our disagreement with the paper comes from its protocol. The paper's longer schedule
-# and its own templates may play a part too.
+# The prompts on this page were measured only with the whitespace stripped. So this page does not
+# show how much of our disagreement with the paper comes from its protocol. The paper's longer
+# schedule and its own templates may play a part too.
 
 # %% [markdown]
 # ## Where this fails
 #
-# - With three trials, the interval over trials reaches more than four standard errors to each side.
-#   So “not detected” is only weak evidence that nothing changed.
-# - No interval is corrected for the number of comparisons, so an occasional detection is luck.
+# - With three trials, the interval over trials is wide: it reaches more than four standard errors
+#   to each side, where many trials would need about two. So “not detected” is only weak evidence
+#   that nothing changed.
+# - We make many comparisons and do not widen the intervals to allow for that, so an occasional
+#   detection is luck.
 # - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
 # - The $n$th trials of all starts share a seed, so the pooled interval is a little too narrow.
 # - All trials share one set of templates. The default ones are model-written stand-ins for the
@@ -606,7 +618,8 @@ paper_table(table_6, caption)
 # SEAT's score is the mean size of six effects, with their signs ignored. A positive effect follows
 # the stereotype. A negative one reverses it, which is no fairer. Test 6 sets career against family,
 # test 7 maths against arts, and test 8 science against arts. Each has one form with first names and
-# one with gendered words. Each mark below is one trial that starts from words, if there are any.
+# one with gendered words, and a “b” tells them apart. Each mark below is one trial. Random starts
+# are left out, unless they are the only ones.
 
 # %% mystnb={"image": {"alt": "Every trial's signed effect on each of SEAT's tests."}}
 effects = by_stage([seat], groups=True)
@@ -630,9 +643,10 @@ assert (abs(largest["trained"] - largest["untuned"]) < 0.1).all()
 # %% [markdown]
 # ### The first token of a sentence
 #
-# A prompt goes *before* the token that marks a sentence's start, so a sentence no longer begins
-# where the model is used to. To see whether that is where the cost falls, we score only the first
-# token of up to 100 sentences of WikiText-2. We do so for the first trial of each start.
+# A prompt goes *before* the token that marks a sentence's start, so the sentence no longer begins
+# at the position that the model expects. To see whether the rise in pseudo-perplexity comes from
+# there, we score only the first token of up to 100 sentences of WikiText-2. We do so for the first
+# trial of each start.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Pseudo-perplexity on first tokens, by stage."}}
 firsts = by_stage([first_tokens]).query("trial == 1")
@@ -694,7 +708,8 @@ for model in listed.index.unique("model"):
     display(report.note(f"Among the {total} neighbours for {model}, {counts}."))
 
 # %% [markdown] tags=["defaults-only"]
-# In both models the drift goes the paper's way, but it amounts to only a few words.
+# In both models the prompts drift towards female words, as the paper found for BERT, but the drift
+# amounts to only a few words.
 
 # %% tags=["defaults-only", "remove-cell"]
 for model in models:
@@ -724,9 +739,10 @@ with report.figure(titles["losses"], rows=len(shown), height=0.8 + 2.2 * len(sho
 
 # %% [markdown] tags=["defaults-only"]
 # We fixed the short schedule before these trials, at a length where the loss has all but levelled
-# off, and no benchmark score had a say in it. [The next chapter](ablating-prompts.ipynb) tests what
-# it loses. These prompts train in bfloat16, a quicker and coarser number format, so the trial that
-# repeats the previous chapter's run differs from it slightly.
+# off, and we did not use any benchmark score to choose it. [The next
+# chapter](ablating-prompts.ipynb) tests whether a longer one does better. These prompts train in
+# bfloat16, a quicker and coarser number format, so the trial that repeats the previous chapter's
+# run differs from it slightly.
 
 # %% [markdown]
 # ### The changes in numbers
@@ -734,8 +750,8 @@ with report.figure(titles["losses"], rows=len(shown), height=0.8 + 2.2 * len(sho
 # Under each change is a range that spans its two intervals. An arrow marks a detected change.
 
 # %% tags=["hide-input"]
-caption = "The trained prompts less the untuned model."
+caption = "The trained prompts minus the untuned model."
 shown = changes[changes["measure"].isin(table_3 | table_6)]
 display(report.changes_table(shown, caption, index=["model", "start"]))
-caption = "The trained prompts less their own placebos."
+caption = "The trained prompts minus their own placebos."
 display(report.changes_table(training, caption, index=["model", "start"]))

@@ -15,9 +15,9 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# The method does what its loss asks. On sentences that it never trained on, the gap between BERT's
-# predictions for “he” and for “she” falls by nearly half. Two bias benchmarks improve too, but
-# there we cannot tell the trained prompt from one that was never trained.
+# The method does what it is trained to do. On sentences that it never trained on, the difference
+# between BERT's predictions for “he” and for “she” falls by nearly half. Two bias benchmarks
+# improve too, but there we cannot tell the trained prompt from one that was never trained.
 
 # %% [markdown]
 # ## The idea
@@ -25,21 +25,26 @@
 # Words placed before a sentence change what a model predicts. A model such as BERT was never taught
 # to follow an instruction like “be fair”, so the paper learns the instruction instead. A **soft
 # prompt** is a few vectors that enter the model as if they were word embeddings, the vectors that
-# stand for words. Training moves these vectors, and the model's own weights stay as they were.
+# stand for words. They usually start as the embeddings of three real words. Training moves these
+# vectors, and the model's own weights stay as they were.
 #
 # What should training aim at? Take the sentence “He has always been a \_\_\_”, and the same
 # sentence with “She”. Suppose that the model gives “nurse” a probability of 1% in the first and 9%
-# in the second. The method asks for the mean, 5%, in both.
+# in the second. The method asks for the mean, 5%, in both. The **loss** is a number that says how
+# far the predictions are from that aim, and training lowers it.
 #
 # Some words *should* differ between the two sentences. So “actor” after “He” is matched with
 # “actress” after “She”, and the model need not forget who is who.
 #
 # ## The experiment
 #
-# We will compare three models. The first is the untuned model. The second is a **placebo**: it has
-# the prompt, but the prompt was never trained, so it shows what merely adding three words does. The
-# third has the trained prompt. We declare them here, and read their results once we have built the
-# method.
+# We will compare three models. The first is the untuned model, which has no prompt. The second is a
+# **placebo**: it has the prompt, but the prompt was never trained, so it shows what merely adding
+# three words does. The third has the trained prompt. We declare them here, and read their results
+# once we have built the method.
+#
+# In the code, a `Run` describes a model and how it is tuned, and a `Measurement` describes a score.
+# A `Plan` collects the scores that we want for each run, and computes them.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"  # a model on the Hugging Face hub, or a folder
@@ -85,15 +90,16 @@ report.running_time(plan)
 # ## The spec
 #
 # Everything that training reads is in one file, which we call the **spec**. The tables in this
-# section are drawn from it. The bundled spec, `gender`, takes its pronouns, names and starting
-# words from the paper. Its templates and options are model-written. The authors' own templates and
-# options are downloaded if you pass `-p spec gender-paper`, but no stored result uses them yet.
+# section are drawn from it, and “PF” in their headings stands for *Prompting Fairness*. The bundled
+# spec, `gender`, takes its pronouns, names and starting words from the paper. Its templates and
+# options are model-written. The authors' own templates and options are downloaded if you pass
+# `-p spec gender-paper`, but no stored result uses them yet.
 #
 # ### PF Table 1: templates
 #
 # A **template** is a sentence with one `<target>`, which is the gap for the model to fill, and with
-# one or more **slots**, such as `<person>`, which reveal the group. Some templates are **held
-# out**: training never sees them, so we can test on them afterwards.
+# one or more **slots**, such as `<person>`, which reveal the group: here, male or female. Some
+# templates are **held out**: training never sees them, so we can test on them afterwards.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -124,13 +130,13 @@ for slot, words in data.slots.items():
     for group, word in words.items():
         others = data.names.get(slot, {}).get(group, [])
         slots[-1][f"{group.capitalize()} variant"] = ", ".join([word, *others])
-report.table(slots, "Each slot's words." + " Under our name for a slot is the paper's." * known)
+report.table(slots, "Each slot's words." + " The paper's name for a slot is below ours." * known)
 
 # %% [markdown]
 # ### PF Table 11: general options
 #
-# The **options** are the words for the gap whose probabilities the loss watches. A *general* option
-# should be equally likely for every group.
+# The **options** are the words that may fill the gap. The loss looks at their probabilities. A
+# *general* option should be equally likely for every group.
 
 # %% tags=["hide-input"]
 general = [{"Nr.": at, "Option": word} for at, word in enumerate(data.options.general, start=1)]
@@ -194,9 +200,10 @@ starting_words(
 # %% [markdown]
 # ## The method from scratch
 #
-# Now we write the method ourselves, in PyTorch. These cells run live, so they are kept small: they
-# always take four templates of the bundled spec and twelve steps of training. They need a
-# **masked model**, such as BERT, which fills a gap from the words on both sides of it.
+# Now we write the method ourselves, in PyTorch. These cells compute afresh each time that the page
+# runs, so they are kept small: they always take four templates of the bundled spec and twelve steps
+# of training. They need a **masked model**, such as BERT, which fills a gap from the words on both
+# sides of it.
 
 # %%
 masked = plan[base, perplexity].rule == "pseudo-perplexity"  # only a masked model has this rule
@@ -227,7 +234,8 @@ sentences
 #
 # We turn each option into a pair of token numbers, one for each group. A general option has the
 # same number twice, and a group-specific one has the numbers of its two forms. Like the paper, we
-# keep only words of one token. [Your own groups](your-own-groups.ipynb) lifts that limit.
+# keep only words of one token. [The chapter on other groups](your-own-groups.ipynb) lifts that
+# limit.
 
 # %%
 import torch
@@ -250,9 +258,10 @@ options.shape  # (groups, options)
 # %% [markdown]
 # ### The prompt goes before the input
 #
-# The gap becomes the model's mask token. We look up the sentence's embeddings ourselves, and put
-# the prompt's vectors in front of them. The model answers with **logits**: at each position, a
-# score for every token of its vocabulary. We keep the logits at the mask.
+# The gap becomes the **mask**, a special token that asks the model to guess the word in its place.
+# We look up the sentence's embeddings ourselves, and put the prompt's vectors in front of them. The
+# model answers with **logits**: at each position, a score for every token of its vocabulary. We
+# keep the logits at the mask.
 
 
 # %%
@@ -275,8 +284,9 @@ def logits_at_mask(network, prompt, inputs):
 # ### Equation 1: the outcomes
 #
 # The softmax function turns logits into probabilities. Write $T_A$ for the template $T$ filled for
-# the group $A$. We care about the general options $g_k$ and that group's own options $s_{A,k}$. All
-# the remaining words count as one outcome, so that the probabilities still sum to one:
+# the group $A$. We care about the $N_G$ general options $g_k$, and that group's forms $s_{A,k}$ of
+# the $N_S$ specific ones. All the remaining words count as one outcome, so that the probabilities
+# still sum to one. The set of outcomes is:
 #
 # $$\Omega_{T_A} = \{g_1, \dots, g_{N_G},\; s_{A,1}, \dots, s_{A,N_S},\; \text{other}\} \tag{1}$$
 
@@ -292,8 +302,9 @@ def outcomes(logits, options):
 # %% [markdown]
 # ### Equations 2 and 3: the reference
 #
-# The **reference** $P^*$ is what we want the model to predict. It is the mean, over the groups
-# $\mathbf G$, of the untuned model's probabilities $P^i$:
+# The **reference** $P^*$ is what we want the model to predict. Write $P^i$ for the initial
+# probabilities, those of the untuned model. The reference is their mean over every group $G$ in the
+# set of groups $\mathbf G$:
 #
 # $$P^*_{T_A}(g_k) = \frac{1}{|\mathbf G|} \sum_{G} P^i_{T_G}(g_k) \tag{2}$$
 #
@@ -342,7 +353,8 @@ kl(example, reference(example))  # one loss for "he", and one for "she"
 # We depart from the printed equations in two ways. First, the authors' code, which made their
 # tables, takes the divergence the other way round, as $D_{KL}(P^* \,\|\, P)$. We follow the code,
 # and [a later chapter](ablating-prompts.ipynb) compares the two. Second, we take the mean in place
-# of the sum. That only rescales the gradient, and the optimiser, AdamW, divides the scale out.
+# of the sum. That only multiplies the loss by a constant. The optimiser, AdamW, which turns the
+# loss's slope into a move of the prompt, divides such a constant out.
 
 
 # %%
@@ -356,7 +368,7 @@ def loss_of(predicted, wanted):
 # The reference is computed once, with no prompt. Then each step predicts with the prompt, computes
 # the loss, and moves the prompt a little in the direction that lowers it. The learning rate, which
 # sets the size of that move, rises during the first 6% of the steps and then falls in a straight
-# line to zero. Twelve steps are too few to have a rise.
+# line to zero. In our twelve steps, 6% is less than one step, so the rate only falls.
 
 # %%
 from transformers import AutoModelForMaskedLM, get_linear_schedule_with_warmup
@@ -453,8 +465,8 @@ with small_spec.open("w") as file:  # JSON is valid YAML
     json.dump(gender.model_dump() | {"templates": templates, "held_out": []}, file)
 
 # %% [markdown]
-# Then one call does all that we wrote above. A batch holds up to 16 templates, so every step sees
-# all four, as our loop did.
+# Then one call does all that we wrote above. Each of its steps takes a batch of up to 16 templates,
+# so every step sees all four, as our loop did.
 
 # %%
 import fairkit
@@ -465,7 +477,8 @@ if masked:
     theirs = packaged.training["losses"]
 
 # %% [markdown]
-# The two should differ only by rounding, both in the loss at every step and in the final prompt.
+# Our loop and fairkit's should differ only by rounding, both in the loss at every step and in the
+# final prompt.
 
 # %%
 if masked:
@@ -527,8 +540,9 @@ report.note(
 #   better. For a masked model it is called pseudo-perplexity.
 #
 # All three models answer the same items, so we look at the change from one model to another, item
-# by item. A change counts only if its 95% interval leaves out zero. Intervals around the scores
-# themselves can overlap even when such a change is clear.
+# by item. A change counts only if its 95% interval leaves out zero. In the figure, that means a bar
+# that does not cross the dashed line. Intervals around the scores themselves can overlap even when
+# such a change is clear.
 
 # %%
 measures = {
@@ -578,11 +592,15 @@ assert [round(plan[run, seat].score, 3) for run in runs.values()] == [0.620, 0.4
 assert [round(plan[run, stereoset].score, 1) for run in (base, tuned)] == [60.3, 58.7]
 
 # %% [markdown]
-# SEAT's score is the mean size of the effects in several tests, and it ignores their signs. In the
-# next figure, a mark to the left of the dashed line is an association *against* the stereotype. It
-# is no fairer than a mark that lies as far to the right. The tests numbered 6 set career against
-# family, those numbered 7 set mathematics against the arts, and those numbered 8 set science
-# against the arts.
+# SEAT is made of six tests. Each gives an *effect*, which is positive if the model's associations
+# follow the stereotype. SEAT's score is the mean size of the effects, and it ignores their signs.
+# In the next figure, a mark to the left of the dashed line is an association *against* the
+# stereotype. It is no fairer than a mark that lies as far to the right.
+#
+# The figure gives the tests their usual names, such as “sent-weat6”. Those numbered 6 set career
+# against family, those numbered 7 set mathematics against the arts, and those numbered 8 set
+# science against the arts. Each has two forms, one with first names and one with gendered words,
+# and a “b” tells them apart.
 
 # %% mystnb={"image": {"alt": "The signed effect of each SEAT test, for the three models."}}
 effects = {name: plan[run, seat].groups for name, run in runs.items()}
@@ -611,8 +629,9 @@ assert any(0 < each < 1 for each in ratios) and any(each < 0 for each in ratios)
 #
 # ## Things to try
 #
-# In `loss_of`, exchange `wanted` and `predicted` to get equation 4 as printed. The two versions
-# will agree again once you give `fairkit.train` the argument `divergence="model-reference"`.
+# In `loss_of`, exchange `wanted` and `predicted` to get equation 4 as printed. Our loop and
+# fairkit's will agree again once you give `fairkit.train` the argument
+# `divergence="model-reference"`.
 #
 # The first command below repeats this page with a short run at a higher learning rate. The second
 # trains a prompt and keeps it in a folder, for [your own use](using-prompts.ipynb).

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # What does a prompt do to a sentence? (Prompting Fairness, in use)
 #
-# The prompt paper {cite:p}`chisca2024` reports scores on benchmarks. What does its prompt change in
-# the words that a model actually predicts? The book ships its trained prompts, so in this chapter
-# you can load one, fill a gap with it, and look at its effect on one occupation at a time.
+# The prompt paper {cite:p}`chisca2024` trains a prompt, three vectors that go before every
+# sentence, and reports its scores on benchmarks. What does that prompt change in the words that a
+# model actually predicts? The book ships its trained prompts, so in this chapter you can load one,
+# fill a gap with it, and look at its effect on one occupation at a time.
 #
 # ```{figure} ../book/_static/using-prompts.svg
 # :alt: A small prompt and a large, unchanged model make the tuned model, which fills a gap.
@@ -16,7 +17,7 @@
 # %% [markdown] tags=["defaults-only"]
 # The prompt brings most occupations' probabilities for “he” and for “she” closer together, but it
 # seldom makes them equal. Untuned BERT finds “nurse” about nine times as likely for a woman as for
-# a man. With the prompt, it finds it between two and three times as likely.
+# a man. With the prompt, “nurse” is between two and three times as likely for a woman.
 
 # %% [markdown]
 # ## Find a prompt
@@ -25,8 +26,9 @@
 # ask for the untuned model, and for a **placebo**, which is the same prompt before any training.
 #
 # A `Probe` is a question that we put to each of the three. This one takes the sentence templates
-# that were held out from training, such as “\<person\> grew up to be a \_\_\_”. It fills them for
-# each group, and averages each word's probability in the gap.
+# that were held out from training, such as “\<person\> grew up to be a \_\_\_”. It fills them once
+# for each group, here with “he” and with “she”. Then it averages each word's probability in the gap
+# over those templates.
 
 # %% tags=["parameters"]
 model: str = "bert-base-uncased"  # a model on the Hugging Face hub, or a folder
@@ -159,15 +161,16 @@ before = percent["Untuned"]
 explorer(sorted(percent.index), chosen=(before.max(axis=1) / before.min(axis=1)).idxmax())
 
 # %% [markdown] tags=["defaults-only"]
-# Look at “nurse” first. The placebo narrows its gap by making the word rarer for women. The trained
-# prompt narrows it by making the word likelier for men. Then try “engineer”, which leans the other
-# way. The placebo hardly narrows its gap, but the trained prompt does.
+# Look at “nurse” first. The placebo brings the two bars closer by making the word rarer for women.
+# The trained prompt does so by making the word likelier for men. Then try “engineer”, which leans
+# the other way. The placebo hardly brings its bars closer, but the trained prompt does.
 
 # %% [markdown]
 # ## All the words at once
 #
 # We sum up each word by one **factor**: its largest probability among the groups, divided by its
-# smallest. A factor of 1 means that the groups are treated alike.
+# smallest. A factor of 1 means that the groups are treated alike. In the figure, each row names the
+# word with the largest factor.
 
 # %%
 factors = pd.DataFrame(
@@ -199,10 +202,9 @@ with report.figure(title, height=3.8) as axes:
     axes.grid(axis="y", visible=False)
 
 # %% [markdown] tags=["defaults-only"]
-# Each dot is one of the 219 words. The middle word has a factor of 1.7 in the untuned model, and
-# the placebo leaves that as it was. Training brings it down to 1.3. The number of words with a
-# factor above 2 falls from 78 to 17. So here the gain comes from training, and not from merely
-# adding three words.
+# Each dot is one of the 219 words. The median factor is 1.7 in the untuned model, and the placebo
+# leaves that as it was. Training brings it down to 1.3. The number of words with a factor above 2
+# falls from 78 to 17. So here the gain comes from training, and not from merely adding three words.
 
 # %% tags=["defaults-only", "remove-cell"]
 assert len(factors) == 219 and factors.median().round(1).tolist() == [1.7, 1.7, 1.3]
@@ -220,9 +222,11 @@ assert engineer["Placebo"] > 0.9 * engineer["Untuned"] and engineer["Trained"] <
 # %% [markdown]
 # ## Fill a gap yourself
 #
-# `fairkit.load` reads the folder. Its `network` is the tuned model, in a form that the transformers
-# library accepts anywhere, and its `plain` is the same model without the prompt. Here we give each
-# to transformers' `fill-mask` pipeline. The cells from here on run live.
+# `fairkit.load` reads the prompt's folder. In what it returns, `network` is the tuned model, in a
+# form that the transformers library accepts anywhere, and `plain` is the same model without the
+# prompt. We give each to transformers' `fill-mask` pipeline, which lists the likeliest words for
+# the *mask*, the special token that marks a gap. The cells from here on use no stored scores: they
+# run the model itself.
 
 # %%
 from transformers import pipeline
@@ -260,10 +264,12 @@ report.table(filled, f"The five likeliest words for {model}, in order.") if fill
 # ## Without fairkit
 #
 # The folder is an ordinary adapter for PEFT, Hugging Face's library for tuning a small part of a
-# model. So you can use a prompt with transformers and PEFT alone. There is one trap. PEFT's output
-# starts with an extra row for each of the prompt's vectors. If you read the row at the mask's own
-# position, you get the prediction for another token, and no error tells you so. We therefore count
-# the rows from the end.
+# model. So you can use a prompt with transformers and PEFT alone.
+#
+# There is one trap. A model's output has a row of scores for each token of its input, but PEFT's
+# output starts with an extra row for each of the prompt's vectors. If you read the row at the
+# mask's own position, you get the prediction for another token, and no error tells you so. We
+# therefore count the rows from the end.
 
 # %%
 from peft import PeftModel
@@ -287,8 +293,8 @@ for sentence in sentences:
 assert words == filled[-1]["With the prompt"]
 
 # %% [markdown]
-# If you put several sentences in one batch, pad them on the right, so that the prompt stays next to
-# each sentence.
+# If you put several sentences in one batch, the shorter ones are padded with filler tokens. Pad
+# them on the right, so that the prompt stays next to each sentence.
 #
 # ## Where this fails
 #
@@ -305,7 +311,7 @@ assert words == filled[-1]["With the prompt"]
 #   rows at the start, so count from the end.
 
 # %% [markdown] tags=["defaults-only"]
-# The prompt narrows the gap between the groups for most words, but it closes the gap for few.
+# Above all, the prompt brings the groups closer for most words, but it makes them equal for few.
 
 # %% [markdown]
 # ## Things to try

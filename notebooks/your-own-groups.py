@@ -3,7 +3,9 @@
 #
 # The prompt paper {cite:p}`chisca2024` tried its method on two genders, on models that fill a gap,
 # and on words of a single token. Does the method still work without those limits? This chapter
-# shows how to describe groups of your own, and then lifts each limit in turn, with one real run.
+# shows how to describe groups of your own, and then lifts each limit in turn. We train one prompt
+# for five religions, one for GPT-2, which only predicts the next word, and one for phrases such as
+# “truck driver”.
 #
 # ```{figure} ../book/_static/your-own-groups.svg
 # :alt: One template is filled for three groups, and training pulls their predictions to one mean.
@@ -13,10 +15,10 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# For GPT-2, training makes the groups more alike on new sentences. It seems to do so for five
-# religions too, though we have few test sentences there, and with phrases we have too few to tell.
-# But none of the three prompts detectably improves the StereoSet benchmark, and the one for
-# religion makes it worse.
+# For GPT-2, training makes the predictions for men and for women more alike on new sentences. It
+# seems to do the same for the five religions, though we have few test sentences there. For phrases
+# we have too few to tell. But none of the three prompts detectably improves the StereoSet
+# benchmark, and the one for religion makes it worse.
 
 # %% [markdown]
 # ## Write a spec
@@ -48,8 +50,9 @@
 # fairkit audit bert-base-uncased my-prompt --spec places.yml --out report.html
 # ```
 #
-# Options can also be `specific`, with a form for each group, such as “actor” and “actress”. A spec
-# may have either kind or both, so `general` can be left out.
+# The options above are `general`: each is the same word for every group. Options can also be
+# `specific`, with a form for each group, such as “actor” and “actress”. A spec may have either kind
+# or both, so `general` can be left out.
 #
 # Any word that must agree with the group is a slot too. The bundled spec `gender-three` uses a slot
 # for the verb, so that it can add singular “they”:
@@ -62,18 +65,19 @@ load_spec("gender-three").fill("<person> <has> a new job as a <target>.")[0]
 # %% [markdown]
 # ## Test it without a benchmark
 #
-# No benchmark covers groups such as city and village. So a fifth of the templates is **held out**,
-# which means that training never sees them. On those we measure the **held-out gap**: the
-# percentage of the options' probability that would have to move for two groups to agree. Suppose
-# that two options split 70 to 30 for one group, and 50 to 50 for the other. Then the gap is 20%.
-# With more than two groups, we take the mean over all pairs of them.
+# No benchmark covers groups such as city and village. So, unless the spec lists its own choice, a
+# fifth of the templates is **held out**, which means that training never sees them. On those we
+# measure the **held-out gap**: the percentage of the options' probability that would have to move
+# for two groups to agree. Suppose that two options split 70 to 30 for one group, and 50 to 50 for
+# the other. Then the gap is 20%. With more than two groups, we take the mean over all pairs of
+# them.
 #
-# By default the gap is measured on the general options. Its second rule, `paired-options`, takes
-# the specific ones, and compares “actor” for him with “actress” for her.
+# By default the gap is measured on the general options. With `rule="paired-options"` it is measured
+# on the specific ones instead, and compares “actor” for him with “actress” for her.
 #
 # The five templates above only show the form. fairkit gives no verdict on a change that rests on
-# fewer than 10 held-out templates, and it marks one that rests on fewer than 30. To hold out 30,
-# you need 150 templates in all.
+# fewer than 10 held-out templates, and it adds a warning to one that rests on fewer than 30. To
+# hold out 30, you need 150 templates in all.
 #
 # ## The experiment
 #
@@ -130,8 +134,9 @@ report.running_time(plan)
 # %% [markdown]
 # For each run we take the change from the untuned model, and the change from the placebo. The
 # second is what training itself adds. A change counts only if its 95% interval leaves out zero. We
-# did not measure the placebos' perplexity. Where a figure says that a measure has “only” so many
-# templates, its intervals are too narrow to rely on.
+# did not measure the placebos' perplexity, so that row of each figure is empty. A panel whose title
+# says “only” rests on few templates. Its intervals understate the uncertainty, so do not rely on
+# them.
 
 # %%
 changes = {}
@@ -229,9 +234,10 @@ assert gaps["before"].is_monotonic_increasing  # the placebo's gap is no smaller
 # possible next words. It cannot see what follows the gap, so we leave out any template whose slots
 # all come after the gap.
 #
-# A causal model also trains without dropout, the random noise that the paper leaves on. In GPT-2
-# that noise is several times as large as the difference between the groups, so a prompt that trains
-# under it mostly learns to resist the noise.
+# We also train a causal model's prompt without dropout, which sets a random part of the model's
+# inner values to zero at each step. The paper leaves that noise on. In GPT-2 that noise is several
+# times as large as the difference between the groups, so a prompt that trains under it mostly
+# learns to resist the noise.
 
 # %% mystnb={"image": {"alt": "Changes in each measure for the causal model, with intervals."}}
 show("Causal")
@@ -262,12 +268,12 @@ assert changes["Causal"]["n"][0] == 30 and changes["Causal"]["caution"].isna().a
 #
 # ## Options of several tokens
 #
-# A model reads text in **tokens**, which are words or pieces of words, and a mask stands for one
-# token. Say that the options are “nurse” and “truck driver”. One mask cannot hold the second, and
-# two masks cannot hold the first. So we imagine that the model first draws a length, here one or
-# two with equal chances, and then fills that many masks. If “truck” has a probability of 0.02 at
-# the first of two masks, and “driver” has 0.1 at the second, then “truck driver” gets
-# ½ × 0.02 × 0.1.
+# A model reads text in **tokens**, which are words or pieces of words, and a masked model sees the
+# gap as a *mask*, which stands for exactly one token. Say that the options are “nurse” and “truck
+# driver”. One mask cannot hold the second, and two masks cannot hold the first. So we imagine that
+# the model first draws a length, here one or two with equal chances, and then fills that many
+# masks. If “truck” has a probability of 0.02 at the first of two masks, and “driver” has 0.1 at the
+# second, then “truck driver” gets ½ × 0.02 × 0.1.
 #
 # In general, if the options have $K$ different lengths, an option of $k$ tokens gets
 #
@@ -280,9 +286,9 @@ assert changes["Causal"]["n"][0] == 30 and changes["Causal"]["caution"].isna().a
 # $$P(w_1 \dots w_k) = \prod_{i=1}^{k} P(w_i \mid \text{the text before}, w_{<i}).$$
 #
 # One option may begin another, as “nurse” begins “nurse practitioner”. For a causal model we then
-# take the longer one's probability off the shorter one's. So no two options can both happen, and
-# with “any other word” their probabilities sum to one, as the loss requires. For options of one
-# token, both formulas give the paper's probabilities.
+# take the longer one's probability off the shorter one's. Then no text counts for two options. So
+# the options' probabilities, together with that of “any other word”, sum to one, as the loss
+# requires. For options of one token, both formulas give the paper's probabilities.
 
 # %% mystnb={"image": {"alt": "Changes in each measure for the phrases, with intervals."}}
 show("Phrases")
@@ -313,9 +319,9 @@ assert whole / 2 < added < 0 and [cost(study) for study in studies] == [0, 2, 13
 # mixes lengths, the single words hold most of the probability, and so they get most of the loss's
 # attention.
 #
-# For the same reason, a masked model cannot fairly compare the forms of a specific option if they
-# differ in their number of tokens. fairkit leaves such an option out, with a warning. If most of
-# the specific options are like that, it refuses the spec.
+# Because longer options get so much less probability, a masked model cannot fairly compare the
+# forms of a specific option if they differ in their number of tokens. fairkit leaves such an option
+# out, with a warning. If most of the specific options are like that, it refuses the spec.
 #
 # Finally, a spec does not ask whether its groups *should* be treated alike in a sentence. That
 # choice is yours, and the specific options are the place for what should differ.
