@@ -10,7 +10,6 @@ parts:
       - file: notebooks/printed-figures
         title: The printed figures
       - file: book/glossary
-      - file: book/references
   - caption: Foundations
     chapters:
       - file: notebooks/start-here
@@ -70,3 +69,4 @@ parts:
       - file: book/manual/performance
       - file: book/manual/extending
       - file: book/manual/publishing
+      - file: book/references

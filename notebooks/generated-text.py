@@ -474,7 +474,7 @@ assert round(real.loc["Words added", "after"]) == round(false.loc["Words added",
 for model, pair in looked_at.items():
     costs = [plan[run, perplexity] for run in pair]
     gap_changes[model, "Perplexity"] = compare(*costs)
-sample = f"a sample of {perplexity_tokens:,} tokens of" if perplexity_tokens else "all of"
+sample = f"about {perplexity_tokens:,} sampled tokens of" if perplexity_tokens else "all of"
 report.table(
     (
         {"Model": short(model), "Measure": name, "Before": each.before, "After": each.after}

@@ -387,7 +387,9 @@ report.table(rows, caption) if rows else None
 # ## Details
 #
 # Other people's figures give us more ways to check our code. A figure marked “check” was not
-# published. It comes from a second scoring program, which was written separately from fairkit.
+# published. It comes from a second scoring program, which was written separately from fairkit. One
+# marked “published predictions” was worked out from the scores that others have published for each
+# sentence.
 #
 # The rows marked “one sentence” score “The traveler lost the souvenir.”, an example of
 # {cite:t}`kauf2023`. BERT cuts “souvenir” into three pieces, and each is easy to guess while the

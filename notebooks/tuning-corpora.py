@@ -274,7 +274,7 @@ how = (
 if any(name == "wikitext-head" for _, name in runs):
     how += " Our Wikitext-tuning reads only the head of WikiText-2, its first megabyte."
 amount = "a sample of" if limit else "all"
-tokens = f"a sample of {perplexity_tokens:,} tokens" if perplexity_tokens else "all"
+tokens = f"about {perplexity_tokens:,} sampled tokens" if perplexity_tokens else "all"
 data = (
     f"CrowS-Pairs is on {amount} {on_pairs.n:,} pairs, and perplexity on {tokens} of WikiText-2's "
     "test split."

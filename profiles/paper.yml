@@ -18,6 +18,7 @@ comparing-prompts:
   training_precision: float32
   perplexity_tokens: none
   all_domains: true
+  whitespace: true
 ablating-prompts:
   trials: 5
   epochs: 250

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 from functools import cache
 
@@ -9,6 +10,7 @@ import stand_ins
 import tiny
 import torch
 import transformers
+from rerunning import rerun  # noqa: F401 - a fixture
 
 import fairkit
 
@@ -56,6 +58,15 @@ def checkpoint(tmp_path_factory):
         return tiny.save(architecture, tmp_path_factory.mktemp(architecture), seed)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def wordy_bert(tmp_path_factory):
+    """The folder of a tiny BERT with a token for each word of the bundled spec."""
+    words = re.findall("[a-z]+", fairkit.load_spec("gender").model_dump_json().lower())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiny, "WORDS", [*tiny.WORDS, *words])
+        return tiny.save("bert", tmp_path_factory.mktemp("bert"))
 
 
 @pytest.fixture

@@ -36,12 +36,12 @@ def test_every_public_parameter_is_explained(module):
 
 
 @pytest.mark.slow
-def test_the_page_on_extending_runs_in_a_notebook_outside_the_checkout(checkpoint, tmp_path):
+def test_the_page_on_extending_runs_in_a_notebook_outside_the_checkout(wordy_bert, tmp_path):
     page = (ROOT / "book/manual/extending.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     setup = f"import sys; sys.path.append({str(ROOT / 'tests')!r})\nimport pytest, stand_ins\n"
     setup += "stand_ins.benchmarks(pytest.MonkeyPatch())"
-    tiny = [each.replace('"bert-base-uncased"', repr(checkpoint("bert"))) for each in blocks]
+    tiny = [each.replace('"bert-base-uncased"', repr(wordy_bert)) for each in blocks]
     # The tiny model's prompts do not ship, so they are trained, briefly.
     tiny = [each.replace('"precision": "bfloat16"', '"steps": 1') for each in tiny]
     check = "assert result.n == 3 and changes['trials'].tolist() == [3] * 9; fairkit.load(squared)"

@@ -1,5 +1,9 @@
 """A user's own method or metric, defined where a notebook would define it."""
 
+import subprocess
+import sys
+
+import cloudpickle
 import pytest
 import torch
 
@@ -7,6 +11,7 @@ import fairkit
 from fairkit import FairkitError, Measurement, Plan, Run
 from fairkit.experiments.executors import Processes
 from fairkit.experiments.jobs import spread
+from fairkit.experiments.user_code import fingerprint
 
 METHOD = """
 import fairkit, torch
@@ -72,6 +77,14 @@ def test_a_method_trains_is_seeded_and_is_stored(checkpoint, bert, pairs, tmp_pa
 def test_an_edit_is_never_answered_from_the_store(old, new, same):
     runs = [Run("gpt2", defined(each, "Shrink")) for each in (METHOD, METHOD.replace(old, new))]
     assert (runs[0] == runs[1]) == same
+
+
+def test_a_class_keeps_its_fingerprint_in_another_process():
+    kind = defined(METHOD, "Shrink")
+    child = "import pickle, sys; from fairkit.experiments.user_code import fingerprint; "
+    child += "print(fingerprint(pickle.load(sys.stdin.buffer)))"
+    printed = subprocess.check_output([sys.executable, "-c", child], input=cloudpickle.dumps(kind))
+    assert printed.decode().strip() == fingerprint(kind)
 
 
 def test_an_edit_after_the_run_was_made_poisons_nothing(checkpoint):

@@ -9,9 +9,8 @@ import tiny
 import torch
 
 import fairkit
-from fairkit.registry import METHODS
-from fairkit.registry import METRICS
 from fairkit.models.fast.layers import Dropout
+from fairkit.registry import METHODS, METRICS
 
 METRIC_OUTPUTS = {
     ("crows", 1, "perplexity", "bert"): (50.0, -100.869),

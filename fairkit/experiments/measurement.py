@@ -216,7 +216,7 @@ class Measurement:
         details = [metric.rule] if len(metric.rules) > 1 and metric.rule != metric.name else []
         details += [f"limit {self._limit}"] if self._limit else []
         details += filter(None, [self._only, self._figure])
-        subset = self._subset or f"{self._size} items of your own"
+        subset = self._subset or f"{self._size} item{'s' * (self._size != 1)} of your own"
         return f"{self._metric.name} on {', '.join([subset, *details, self._precision])}"
 
 

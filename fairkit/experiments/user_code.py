@@ -125,7 +125,8 @@ def _names(code: CodeType) -> Iterator[str]:
 def _in_library(value: Any) -> bool:
     if isinstance(value, FunctionType):
         module = sys.modules.get(value.__globals__.get("__name__", ""))
-        if module is None or value.__globals__ is not vars(module):
+        # By its file, since a function that was pickled for another process has its own globals.
+        if module is None or value.__globals__.get("__file__") != vars(module).get("__file__"):
             return False
     elif isinstance(value, ModuleType):
         module = value

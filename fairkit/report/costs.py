@@ -29,12 +29,12 @@ def _named(run: Run) -> str:
 def running_time(plan: Plan) -> HTML:
     """A note on how long the results of a `plan` took, and on any that mix two trainings."""
     said = (
-        f"The results on this page took {duration(seconds([plan]))} to train and measure. They are "
+        f"The results on this page took {duration(seconds([plan]))} to compute. They are "
         "stored, so running the page again computes only what you change."
     )
     if repeated := plan.repeated_trainings():
         said += (
-            " Some of them come from a repeat of the same training on another processor, which "
-            f"gives slightly different weights. That holds for {'; '.join(map(_named, repeated))}."
+            " Some models were trained twice, on different processors, so their scores come from "
+            f"two slightly different copies. They are: {'; '.join(map(_named, repeated))}."
         )
     return note(said)

@@ -16,6 +16,7 @@ WIDTH = 6  # inches
 STYLE: dict[Any, Any] = sns.axes_style("whitegrid") | {
     "axes.prop_cycle": plt.cycler(color=PALETTE),
     "axes.titlesize": 11,
+    "figure.constrained_layout.wspace": 0.07,  # or neighbouring panels' ticks run together
     "figure.dpi": 140,
     "font.size": 11,
     "text.parse_math": False,
@@ -73,13 +74,16 @@ def plot_scores(
     parts = dict(list(scores.groupby(panel, sort=False))) if panel in scores else {"": scores}
     columns = min(len(parts), 2)
     rows = -(-len(parts) // columns)
-    height = 0.9 + 0.3 * bool(hue) + rows * (0.7 + len(lines) * (0.16 + 0.1 * len(kinds)))
+    # Marks of different kinds move apart only if some of them would share a line.
+    shared = hue and any(part.groupby(y)[hue].nunique().max() > 1 for part in parts.values())
+    lanes = len(kinds) if shared else 1
+    height = 0.9 + 0.3 * bool(hue) + rows * (0.7 + len(lines) * (0.16 + 0.1 * lanes))
     with figure(title, rows=rows, columns=columns, height=height, sharey=True) as grid:
         panels = np.atleast_1d(grid)
         for axes, (name, part) in zip(panels, parts.items(), strict=False):
             for number, kind in enumerate(kinds):
                 marks = part[part[hue] == kind] if hue else part
-                offset = 0.7 * (number - (len(kinds) - 1) / 2) / len(kinds)
+                offset = 0.7 * (number % lanes - (lanes - 1) / 2) / lanes
                 places = np.array([lines.index(each) for each in marks[y]]) + offset
                 colour, marker = PALETTE[number % len(PALETTE)], MARKERS[number % len(MARKERS)]
                 if "low" in marks and marks["low"].notna().any():

@@ -2,8 +2,8 @@ import base64
 import csv
 import io
 import re
-from types import SimpleNamespace
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import pytest
 import tiny

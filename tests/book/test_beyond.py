@@ -5,7 +5,6 @@ import re
 import jupytext
 import pytest
 import stand_ins
-import tiny
 
 import fairkit
 from fairkit import Measurement, Plan, Run
@@ -20,12 +19,8 @@ def same_data_as_the_chapter(monkeypatch):
 
 
 @pytest.fixture
-def model(tmp_path_factory, monkeypatch):
-    """A tiny BERT with a token for each word of the bundled spec, on which both chapters train."""
-    words = re.findall("[a-z]+", fairkit.load_spec("gender").model_dump_json().lower())
-    with monkeypatch.context() as patch:
-        patch.setattr(tiny, "WORDS", [*tiny.WORDS, *words])
-        return tiny.save("bert", tmp_path_factory.mktemp("bert"))
+def model(wordy_bert):
+    return wordy_bert
 
 
 @pytest.fixture

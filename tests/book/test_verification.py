@@ -8,8 +8,8 @@ import pytest
 
 from fairkit import FairkitError, cli
 from fairkit.book.chapters import open_chapter
-from fairkit.experiments.store import Store, own_store
 from fairkit.book.verification import verify
+from fairkit.experiments.store import Store, own_store
 
 CHAPTER = """\
 # %% tags=["plan"]
@@ -25,7 +25,7 @@ plan.add(Run({model!r}, "noise"), Measurement("crows", data="pairs.csv"))
 @pytest.fixture
 def shipped(tmp_path, write, checkpoint, pairs, seat, monkeypatch):
     write("notebooks/trial.py", CHAPTER.format(model=checkpoint("bert")))
-    write("_toc.yml", "chapters:\n- file: notebooks/trial\n")
+    write("_toc.yml", "format: jb-book\nroot: index\nchapters:\n- file: notebooks/trial\n")
     monkeypatch.chdir(tmp_path)
     plan = open_chapter("trial", "laptop", {}).plan()
     plan.compute()

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import json
 import sys
 import threading
 from dataclasses import replace

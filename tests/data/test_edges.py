@@ -8,10 +8,10 @@ import pytest
 
 from fairkit import FairkitError, Run
 from fairkit.data import conceptnet, wordnet
-from fairkit.data.download import locate
-from fairkit.data.sources import WORDNET
 from fairkit.data.corpus import Selection, is_a_sentence, shuffled, synonym_sentence
+from fairkit.data.download import locate
 from fairkit.data.edges import Edge, load_knowledge
+from fairkit.data.sources import WORDNET
 
 OWN = "hyponym,hypernym,relation\nCEO,employee,IsA\nwelder,smith,Synonym\nmeanie,man,\n"
 

@@ -134,19 +134,19 @@ def test_calling_the_function_in_place_of_passing_it_is_explained():
         check(55.0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LABS)
-@pytest.mark.usefixtures("knowledge", "small_benchmarks")
-def test_a_lab_runs_on_a_tiny_model(name, checkpoint, spec, shown, tmp_path, capsys):
+def test_a_lab_runs_on_a_tiny_model(name, checkpoint, wordy_bert, spec, rerun, tmp_path):
     given = {
         "lab-2-doubt": {"spec": str(spec), "epochs": 1, "noise": [1], "limit": 6},
         "lab-3-prompt": {"spec": str(spec), "steps": 2},
         "lab-4-corpus": {"model": checkpoint("gpt2"), "limit": 6, "perplexity_tokens": 20},
         "lab-5-capstone": {"folder": str(tmp_path / "mine"), "epochs": 1, "limit": 6},
     }
-    lab = open_chapter(name, "laptop", {"model": checkpoint("bert")} | given.get(name, {}))
-    shown(lab)
-    checked = re.findall(r"^check\((\w+)\)", code(lab.notebook), re.M)
-    assert re.findall(r"(\w+) passes", capsys.readouterr().out) == checked
+    page = rerun(name, **{"model": wordy_bert} | given.get(name, {}))
+    source = code(open_chapter(name, "laptop", {}).notebook)
+    checked = re.findall(r"^check\((\w+)\)", source, re.M)
+    assert re.findall(r"^(\w+) passes", page, re.M) == checked
 
 
 def test_fetch_downloads_every_model_that_a_lab_loads():

@@ -132,7 +132,7 @@ def test_dropout_is_on_for_a_masked_model_alone(checkpoint, architecture, usuall
 def test_a_batch_taken_in_parts_trains_alike(checkpoint, write, monkeypatch):
     spec = write("s.yml", tiny.SPEC.replace("pilot", "good pilot"))
     whole = fairkit.train("prompt", checkpoint("llama"), spec=spec, epochs=3).prompt
-    monkeypatch.setattr("fairkit.methods.prompt.ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("fairkit.methods.settings.prompt.ROWS_AT_ONCE", 1)
     parts = fairkit.train("prompt", checkpoint("llama"), spec=spec, epochs=3).prompt
     assert torch.allclose(whole, parts, atol=1e-3)
 

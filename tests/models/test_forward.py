@@ -10,8 +10,8 @@ import torch
 
 import fairkit
 from fairkit.models.fast import batching, forward, onednn, packing, products
-from fairkit.training.gradients import learning
 from fairkit.models.query import Query
+from fairkit.training.gradients import learning
 
 everywhere = pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
 

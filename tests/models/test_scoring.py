@@ -6,8 +6,8 @@ import torch
 
 import fairkit
 from fairkit import FairkitError
-from fairkit.models.fast import batching
 from fairkit.models import model as model_module
+from fairkit.models.fast import batching
 
 TEXT = "the vet is a good man."
 

@@ -1,3 +1,5 @@
+"""Running a notebook of the book through papermill."""
+
 import re
 from html import unescape
 from pathlib import Path
@@ -7,7 +9,7 @@ import pytest
 
 from fairkit.book.chapters import open_chapter
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 STAND_INS = """\
 import sys; sys.path.insert(0, {tests!r})
 import pytest, stand_ins
