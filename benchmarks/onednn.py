@@ -27,12 +27,12 @@ def seconds(work: Callable[[], Any], *, onednn: bool) -> float:
 
 def main(out: Path | None = None) -> None:
     model, rows = fairkit.load(BERT), []
-    texts = [text for item in sample(load_subset("crows/all"), 15) for text in item.texts]
+    texts = [text for item in sample(load_subset("crows/all"), 6) for text in item.texts]
     for precision in precisions():
         works = {
-            "Scoring 30 sentences": partial(fairkit.score, model, texts, precision=precision),
-            "Prompt tuning, 1 epoch": partial(
-                PromptTuning(epochs=1, precision=precision).apply, model
+            "Scoring 12 sentences": partial(fairkit.score, model, texts, precision=precision),
+            "Prompt tuning, 2 steps": partial(
+                PromptTuning(steps=2, precision=precision).apply, model
             ),
         }
         for title, work in works.items():

@@ -28,7 +28,7 @@ from fairkit.data.catalogue import load_subset
 from fairkit.data.items import sample
 from fairkit.models.fast.batching import CPU_TOKENS
 
-PAIRS, READINGS = 30, 5
+PAIRS, READINGS = 12, 3
 Network = Callable[[Tensor, Tensor], Tensor]
 
 

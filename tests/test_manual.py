@@ -13,7 +13,9 @@ from fairkit import report
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("benchmark", ["speed", "operators", "scale", "precision"])
+@pytest.mark.parametrize(
+    "benchmark", ["speed", "operators", "scale", "precision", "peers", "onednn"]
+)
 def test_the_performance_page_shows_the_stored_figures(benchmark):
     page = (ROOT / "book/manual/performance.md").read_text(encoding="utf-8")
     rows = json.loads((ROOT / f"benchmarks/results/{benchmark}.json").read_bytes())["rows"]

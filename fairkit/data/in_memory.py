@@ -21,7 +21,7 @@ def as_file(data: Data) -> Iterator[str | os.PathLike[str]]:
         return
     if isinstance(data, list | tuple | pd.Series):
         data = pd.DataFrame([{"text": each} if isinstance(each, str) else each for each in data])
-    table = data.to_pandas() if hasattr(data, "to_pandas") else data
+    table = getattr(data, "to_pandas", lambda: data)()
     if not isinstance(table, pd.DataFrame):
         raise FairkitError(
             "The data must be a file, a DataFrame, one split of a Dataset, or a list."
