@@ -8,7 +8,7 @@ book: $(INSTALLED)
 	$(BIN)/fairkit book
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -824,8 +824,7 @@ else:
 #
 # The paper gives each model's size but not its exact checkpoint, so we infer the checkpoints from
 # the sizes. That does not settle whether its large BERT is the *cased* one, which keeps capital
-# letters, or the uncased one. We take the cased one, since the cased base model scores nearer to
-# the paper's BERT-base than the uncased one does.
+# letters, or the uncased one. We take the cased one. That is a guess, which no stored result tests.
 
 # %% tags=["hide-input"]
 sizes = {model: plan[run, size].iloc[0] for (model, _), run in untuned.items()}
