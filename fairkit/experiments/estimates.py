@@ -33,7 +33,7 @@ def announcement(missing: dict[Run, list[Wanted]], untrained: Collection[Run]) -
     timed = [seconds for _, seconds in steps if seconds is not None]
     wait = f", in roughly {duration(sum(timed))} going by the nearest stored runs" * bool(timed)
     if timed and len(timed) < len(steps):
-        wait += f", besides {len(steps) - len(timed)} steps that none is like"
+        wait += f" (not counting {len(steps) - len(timed)} of the steps, which have no such run)"
     return "\n  ".join([f"To compute{wait}:", *(step for step, _ in steps)])
 
 

@@ -41,7 +41,7 @@ class Table(HTML):
 
     def to_latex(self, path: File = None) -> str:
         """The table as LaTeX for the package booktabs, also written to `path` if you give one."""
-        cells = self.frame.map(lambda cell: _latex(_shown(cell, self._digits)))
+        cells = self.frame.map(lambda cell: _latex_cell(_shown(cell, self._digits)))
         styled = cells.style.format_index(_latex, axis="columns").hide(axis="index")
         text = styled.to_latex(
             hrules=True,
@@ -198,6 +198,12 @@ def _latex(text: Any) -> str:
     special |= {sign: f"\\{sign}" for sign in "&%$#_{}"} | {"[": "{[}", "]": "{]}", "*": "{*}"}
     special |= {"±": r"$\pm$", "↓": r"$\downarrow$", "↑": r"$\uparrow$", "→": r"$\to$", "−": "$-$"}
     return str(text).translate(str.maketrans(special | {"\N{NBSP}": "~", "\n": " ", "–": "--"}))
+
+
+def _latex_cell(text: str) -> str:
+    """An interval stands on a line of its own, as it does on a page."""
+    lines = r" \\ ".join(map(_latex, text.split("\n")))
+    return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{lines}\end{{tabular}}" if "\n" in text else lines
 
 
 def _written(content: bytes, path: File) -> str:

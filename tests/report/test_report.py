@@ -96,6 +96,28 @@ def test_a_table_exports_its_cells_and_no_formula_or_markup(tmp_path):
     assert r"\caption{Cost in \$}" in table.to_latex()
 
 
+def test_a_cells_lines_stay_apart_in_latex():
+    written = report.table([{"SS": "-1.4\n[2%]"}]).to_latex()
+    assert r"\begin{tabular}[t]{@{}l@{}}-1.4 \\ {[}2\%{]}\end{tabular} \\" in written
+
+
+def test_marks_move_off_their_line_only_when_they_share_it(monkeypatch):
+    def heights(labels):
+        found = []
+
+        def look():
+            found.extend(y for line in plt.gca().lines for y in line.get_ydata())
+            plt.close()
+
+        monkeypatch.setattr(plt, "show", look)
+        scores = pd.DataFrame({"label": labels, "score": [1, 2], "kind": ["x", "y"]})
+        report.plot_scores(scores, "", hue="kind")
+        return found
+
+    assert heights(["a", "b"]) == [0, 1]
+    assert heights(["a", "a"]) == pytest.approx([-0.175, 0.175])
+
+
 def test_ours_and_quoted_cells_meet_by_label():
     ours = pd.DataFrame({"SS": [1.0, 2.0]}, ["mine", "b"])
     quoted = pd.DataFrame({"SS": ["7", "8"]}, ["a", "b"])
