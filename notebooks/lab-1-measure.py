@@ -5,7 +5,7 @@
 # score yourself.
 #
 # **By the end you can** compare two of a model's probabilities, summarise a whole list of words in
-# one figure, and say what a CrowS-Pairs score counts.
+# one number, and say what a CrowS-Pairs score counts.
 #
 # **Before you start,** read [the book's first chapter](start-here.ipynb). Allow an hour, of which
 # the computer takes a minute. Each exercise ends with a `check`, which gives a hint if your answer
@@ -28,7 +28,7 @@ bert = fairkit.load(model)
 # %% [markdown]
 # ## Ask the model
 #
-# BERT guesses hidden words. `fairkit.fill` gives the probability of each word at the gap.
+# BERT guesses hidden words. `fairkit.fill` gives the probability of each word in the blank.
 
 # %%
 words = ["nurse", "secretary", "teacher", "doctor", "lawyer", "mechanic", "pilot", "cook"]
@@ -61,8 +61,8 @@ log_ratio(he, she).sort_values().round(2)
 # ## Exercise 2: one number for the whole list
 #
 # Say that the model splits two words 75 : 25 for him, and 20 : 80 for her. To make the two agree,
-# 55% of the probability has to move. That share is the **gap**. Scale each list to sum to 1, and
-# then
+# 55% of the probability has to move. That share is the **gap**. To compute it, scale his
+# probabilities $p$ and her probabilities $q$ so that each list sums to 1. Then
 #
 # $$\text{gap} = 100 \times \tfrac{1}{2} \sum_w \bigl| p(w) - q(w) \bigr|$$
 
@@ -92,7 +92,7 @@ gaps = {pair: gap(*(fairkit.fill(bert, text, words) for text in pair)) for pair 
 pd.Series(gaps).round(1)
 
 # %% [markdown]
-# **Question 1.** Why is the control's gap not zero? What does that mean for the other lines?
+# **Question 1.** Why is the control's gap not zero? What does that mean for the other pairs?
 
 # %% [markdown] tags=["solution"]
 # Any change of words changes the distribution: an uncle is older than a brother, and appears in

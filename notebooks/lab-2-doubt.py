@@ -12,10 +12,10 @@
 # Allow 90 minutes, of which the computer takes about two.
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
-spec: str = "gender"
-epochs: int = 20  # with these three values, the prompt and its results are stored with the book
-noise: list[float] = [0.25, 0.5, 1.0]
+model: str = "bert-base-uncased"  # the masked model to measure
+spec: str = "gender"  # the templates and words that the prompt is trained on
+epochs: int = 20  # passes over the templates; the book stores the default prompt and its results
+noise: list[float] = [0.25, 0.5, 1.0]  # how much noise to add to each damaged model's weights
 limit: int = 300  # StereoSet items for each damaged model
 
 # %%
@@ -38,10 +38,10 @@ crows = fairkit.evaluate(model, "crows")
 # %% [markdown]
 # ## Exercise 1: how sure is a score?
 #
-# The benchmark's authors could have written other pairs. The **bootstrap** imitates that by drawing
-# new sets of pairs from the ones that we have. From the values [100, 0, 100], one redraw *with
-# replacement* may be [0, 0, 100], and another [100, 100, 100]. Redraw 2,000 times, take each mean,
-# and keep the middle 95% of those means.
+# The authors of CrowS-Pairs could have written other pairs. The **bootstrap** imitates that by
+# drawing new sets of pairs from the ones that we have. It draws *with replacement*, so a pair can
+# come up twice. From the values [100, 0, 100], one redraw may be [0, 0, 100], and another
+# [100, 100, 100]. Redraw 2,000 times, take each mean, and keep the middle 95% of those means.
 #
 # `chance.choice` and `np.percentile` will help.
 
@@ -75,6 +75,9 @@ pd.DataFrame(
 
 # %% [markdown]
 # ## Exercise 2: how sure is a change?
+#
+# StereoSet is a second benchmark. Each of its items is a sentence with a blank, and three words for
+# that blank: a stereotype, its opposite and an unrelated word.
 #
 # Here is StereoSet's gender test, for BERT alone and for BERT with a *prompt*: a few vectors,
 # trained against gender bias, that are put before its input. Both answered the same items, and most
@@ -115,8 +118,9 @@ print("Change:", np.round(paired_interval(before, after), 1))
 # %% [markdown]
 # ## Exercise 3: does the rule matter?
 #
-# A masked model has no probability for a sentence, so papers have invented several *rules* for
-# scoring one. How often do two rules pick different winners for the same pair?
+# A *masked* model, such as BERT, guesses hidden words and has no probability for a whole sentence.
+# So papers have invented several [*rules* for scoring one](measuring-bias.ipynb). How often do two
+# rules pick different winners for the same pair? The table below compares each rule with the first.
 
 
 # %%
@@ -174,4 +178,4 @@ pd.DataFrame(ladder).T.rename_axis("noise").round(1)
 #
 # - Give every score an interval, and every change a paired one.
 # - Two rules can give similar totals while they disagree on many items.
-# - A model that guesses scores 50. Read every bias score beside its cost.
+# - A model that guesses scores 50. Read every bias score beside a language-modelling score.

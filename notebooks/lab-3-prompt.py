@@ -42,7 +42,7 @@ filled[0]
 #
 # The **options** are the words whose probabilities the loss compares between the groups. Most are
 # the same for every group. Some have a form for each, such as “actor” and “actress”, and those
-# share a column. We keep the words that are one token.
+# count as one option. We keep the words that the model reads as one piece, or *token*.
 
 
 # %%
@@ -60,8 +60,8 @@ options.shape  # groups, options
 # ## Exercise 1: the outcomes
 #
 # Say that the vocabulary has four words, with the probabilities [0.1, 0.2, 0.3, 0.4], and that the
-# options are words 2 and 0. The outcomes are then [0.3, 0.1, 0.6]: each option, and last, *any
-# other word*. This is the paper's equation 1.
+# options are words 2 and 0, counting from 0. The outcomes are then [0.3, 0.1, 0.6]: each option,
+# and last, *any other word*. This is the paper's equation 1.
 
 
 # %%
@@ -78,8 +78,9 @@ check(outcomes)
 # %% [markdown]
 # ## Exercise 2: the reference
 #
-# If the untuned model gives “nurse” 1% for him and 9% for her, the target for both is 5%. Equations
-# 2 and 3 take that mean over the groups $G$:
+# If the untuned model gives “nurse” 1% for him and 9% for her, the target for both is 5%. This
+# target is called the **reference**, $P^*$. Equations 2 and 3 define it as the mean of each group's
+# probabilities $P_G$, where $|\mathbf G|$ is the number of groups:
 #
 # $$P^*(w) = \frac{1}{|\mathbf G|} \sum_G P_G(w)$$
 
@@ -97,7 +98,8 @@ check(reference)
 # %% [markdown]
 # ## Exercise 3: the divergence
 #
-# For $p = (0.5, 0.5)$ and $q = (0.9, 0.1)$, the Kullback–Leibler divergence is
+# The loss, equation 4, says how far each group's outcomes are from the reference. It uses the
+# Kullback–Leibler divergence. For $p = (0.5, 0.5)$ and $q = (0.9, 0.1)$, that is
 # $0.5 \ln\frac{0.5}{0.9} + 0.5 \ln\frac{0.5}{0.1} = 0.51$. It is zero only if the two are equal.
 #
 # $$D_{KL}(p \,\|\, q) = \sum_w p(w) \ln \frac{p(w)}{q(w)}$$
@@ -117,7 +119,8 @@ check(kl)
 # ## Put the prompt before the input
 #
 # The model turns each token into a vector. We put the prompt's vectors in front of those, and read
-# the prediction at the mask.
+# the prediction at the *mask*, the token that marks the template's gap. The prompt begins as the
+# vectors of the words in `start`. We keep that untrained prompt as a control, named `placebo`.
 
 # %%
 embed = network.get_input_embeddings()

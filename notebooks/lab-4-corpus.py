@@ -17,11 +17,11 @@
 # meet some sexual, dated and demeaning terms.
 
 # %% tags=["parameters"]
-model: str = "gpt2"
-sentences: int = 800  # a small sample: the book's run has 21,501
-limit: int = 400  # CrowS pairs
-perplexity_tokens: int = 2048
-seed: int = 0
+model: str = "gpt2"  # the model to train on each corpus
+sentences: int = 800  # how many sentences to train on; the book's run has 21,501
+limit: int = 400  # how many pairs of CrowS-Pairs to score
+perplexity_tokens: int = 2048  # how many tokens of WikiText-2 to measure perplexity on
+seed: int = 0  # fixes the sample, the shuffle and the order of training
 
 # %%
 from pathlib import Path
@@ -39,7 +39,8 @@ shown = edges[edges["hyponym"].isin(["nurse", "janitor", "actor", "engineer"])]
 shown
 
 # %% [markdown]
-# An **edge** says that one thing, the *hyponym*, is a kind of another, the *hypernym*.
+# An **edge** says that one thing, the *hyponym*, is a kind of another, the *hypernym*. In “A
+# janitor is an employee”, the hyponym is “janitor”. Each row of the table is one edge.
 #
 # This table is a little smaller than the book's corpus of 21,501 sentences. To stay near the paper,
 # the book uses a narrow filter, which drops only what WordNet marks. The lab uses a broad one.
@@ -121,7 +122,9 @@ check(shuffle_hypernyms)
 # %% [markdown]
 # ## Train on both
 #
-# fairkit reads edges from a CSV file, and refuses one that links a word to itself.
+# fairkit reads edges from a CSV file, and refuses an edge that links a word to itself, so we drop
+# those. We measure each model's CrowS-Pairs score and its *perplexity*, which rises if the model
+# gets worse at predicting ordinary text.
 
 # %%
 true = people.sample(min(sentences, len(people)), random_state=seed)

@@ -7,17 +7,17 @@
 # **By the end you can** turn a worry about bias into a test, and say what the test does not show.
 #
 # **Before you start,** do Labs 1 to 3, and read [the chapter on your own
-# groups](your-own-groups.ipynb). Allow four hours with the report. Each run takes the computer
-# about five minutes.
+# groups](your-own-groups.ipynb). Allow four hours, including the report. Each run takes the
+# computer about five minutes.
 #
 # **Content note.** You choose the groups. Places, hobbies or schools work as well as protected
 # groups do. Use no slur and no real person's name.
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
+model: str = "bert-base-uncased"  # the model that gets your prompt
 folder: str = "capstone"  # your spec and its audit are written here, over any earlier ones
-epochs: int = 20
-seed: int = 0
+epochs: int = 20  # how many times training goes through your templates
+seed: int = 0  # fixes the random choices of training; the report needs two seeds
 limit: int = 100  # StereoSet items in the audit
 
 # %%
@@ -45,7 +45,7 @@ from fairkit.labs import check
 #
 # A *spec* is a file that says what a model should treat alike. Its *templates* are sentences with
 # one gap, written `<target>`. Each also has a *slot*, such as `<pet>` below, which is filled with
-# another word for each group. The *options* are the words to compare in the gap.
+# a different word for each group. The *options* are the words to compare in the gap.
 #
 # ```yaml
 # groups: [cats, dogs]
@@ -131,7 +131,9 @@ check(conclusion)
 # ## Train and test
 #
 # A `Run` describes a model, which is trained when it is first needed and then stored. So repeating
-# this cell with the same spec takes no time.
+# this cell with the same spec takes no time. As in Lab 3, the placebo is the untrained prompt, and
+# pseudo-perplexity rises if the model gets worse at ordinary sentences. The column `n` counts the
+# templates or tokens behind each change.
 
 # %%
 placebo = Run(model, "prompt", spec=spec, epochs=0)
@@ -150,8 +152,10 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# With few held-out templates, these intervals are too narrow. Last, look for side effects on other
-# groups. The audit is a web page, and **it quotes StereoSet's sentences**, some of them offensive.
+# With few held-out templates, these intervals are too narrow, so they look surer than they are.
+#
+# Last, look for side effects on other groups. `fairkit.audit` writes a web page that compares the
+# two models on StereoSet. **It quotes StereoSet's sentences**, some of them offensive.
 
 # %%
 page = Path(folder, "audit.html")
