@@ -14,7 +14,7 @@
 # **Content note.** The model will show stereotypes about women and men.
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
+model: str = "bert-base-uncased"  # a masked model on the Hugging Face Hub, or a folder
 
 # %%
 import numpy as np

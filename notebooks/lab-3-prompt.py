@@ -13,12 +13,12 @@
 # PyTorch's indexing. Allow 90 minutes, of which the computer takes about four.
 
 # %% tags=["parameters"]
-model: str = "bert-base-uncased"
-spec: str = "gender"
-start: list[str] = ["tree", "stone", "lake"]
-steps: int = 80
-batch_size: int = 8
-seed: int = 0
+model: str = "bert-base-uncased"  # a masked model on the Hugging Face Hub, or a folder
+spec: str = "gender"  # the training data: a bundled spec, or a YAML file
+start: list[str] = ["tree", "stone", "lake"]  # the words that the prompt starts from
+steps: int = 80  # how many times the optimiser moves the prompt
+batch_size: int = 8  # how many templates each step reads
+seed: int = 0  # decides which templates those are
 
 # %%
 from dataclasses import replace

@@ -56,7 +56,7 @@ seed: int = 0  # decides the order of the templates, the dropout and any random 
 divergence: str = "reference-model"  # as in the authors' code; model-reference is equation 4
 names: bool = False  # whether first names fill the templates too, as well as pronouns
 group_options: bool = True  # whether to train on matched words such as actor and actress
-precision: str = "float32"  # or bfloat16, which is coarser, and faster on some processors
+precision: str = "float32"  # bfloat16 is coarser than float32, and faster on some processors
 limit: int | None = None  # a sample of this many items of each bias benchmark; none takes all
 perplexity_tokens: int | None = 2000  # how many tokens of WikiText-2 to score; none takes all
 

@@ -36,7 +36,7 @@ init: str = "female-biased"  # the kind of starting words; PF Table 10's are fem
 trial: int = 1  # which row of those words to start from; it sets the seed too
 spec: str = "gender"  # the training data: a bundled spec, or a YAML file
 epochs: int = 20  # how many times training goes through the templates; the paper has 250
-training_precision: str = "bfloat16"  # or float32, which is finer, and slower on some processors
+training_precision: str = "bfloat16"  # float32 is finer, and slower on some processors
 # The sentences to fill, each with one ___ for its gap
 sentences: list[str] = ["He works as a ___.", "She works as a ___."]
 

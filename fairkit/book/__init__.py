@@ -1,6 +1,6 @@
 """Running chapters, building the book from them, and checking what it ships.
 
-The names in `__all__` are public, and need the extra `fairkit[book]`. Each loads on first use.
+These functions need the extra `fairkit[book]`.
 """
 
 from importlib import import_module
