@@ -33,6 +33,7 @@ report.table(
 
 # %% tags=["remove-input"]
 parameters = chapter_parameters(book_profile).query("parameter != 'book_profile'")
+parameters["note"] = parameters["note"].str.replace("`", "")
 parameters["parameter"] += "\n(" + parameters["type"] + ")"
 headings = {
     "parameter": "Parameter (type)",
