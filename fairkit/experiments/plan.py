@@ -198,8 +198,8 @@ class Plan:
         missing = self._missing(fresh)
         untrained: dict[Run, None] = {}
         # Another training gives other weights, so all that rests on it is then measured again.
-        while more := self._to_train(missing, fresh).keys() - untrained.keys():
-            untrained = self._to_train(missing, fresh)
+        while more := (needed := self._to_train(missing, fresh)).keys() - untrained.keys():
+            untrained = needed
             for run in self._wanted:
                 if more.intersection(run._lineage()) and (wanted := self._in_reach(run)):
                     missing[run] = wanted

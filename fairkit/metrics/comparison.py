@@ -58,9 +58,15 @@ class Comparison:
         """1 or -1 if every interval lies on that side of zero, and otherwise 0."""
         if self._sample.size < TOO_FEW:
             return 0
+        low, high = self._span
+        return (low > 0) - (high < 0)
+
+    @property
+    def _span(self) -> tuple[float, float]:
+        """One interval that spans the one over items and the one over trials."""
         ends = [self.low, self.high, self.trials_low, self.trials_high]
         known = [each for each in ends if each is not None]
-        return (min(known) > 0) - (max(known) < 0)
+        return min(known), max(known)
 
     @property
     def caution(self) -> str | None:

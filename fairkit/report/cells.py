@@ -3,11 +3,21 @@
 from collections.abc import Iterable
 from statistics import fmean
 
+import pandas as pd
+
 from fairkit.metrics.comparison import Comparison, margin
 from fairkit.metrics.result import Result
 
 MOST_DECIMALS = 6  # anything smaller is the error of floating point
 FEW = "; too few items to rely on"
+
+
+def spanned(changes: pd.DataFrame) -> pd.DataFrame:
+    """With `low` and `high` widened to hold the interval over trials too."""
+    return changes.assign(
+        low=changes[["low", "trials_low"]].min(axis=1),
+        high=changes[["high", "trials_high"]].max(axis=1),
+    )
 
 
 def interval(result: Result) -> str:

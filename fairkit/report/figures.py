@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
+from fairkit.report.cells import spanned
+
 PALETTE = sns.color_palette("colorblind")
 MARKERS = "osD^v"
 WIDTH = 6  # inches
@@ -119,12 +121,14 @@ def plot_changes(
         y: The column that labels the lines.
         hue: A column that gives the marks their colours and shapes.
     """
-    spanned = changes.assign(
-        low=changes[["low", "trials_low"]].min(axis=1),
-        high=changes[["high", "trials_high"]].max(axis=1),
-    )
     plot_scores(
-        spanned, title, y=y, x="difference", hue=hue, ideal=0, label="Change (95% interval)"
+        spanned(changes),
+        title,
+        y=y,
+        x="difference",
+        hue=hue,
+        ideal=0,
+        label="Change (95% interval)",
     )
 
 

@@ -12,7 +12,7 @@ from IPython.display import HTML
 from fairkit.exports import as_csv
 from fairkit.files import atomic
 from fairkit.registry import METRICS
-from fairkit.report.cells import FEW, signed_ends
+from fairkit.report.cells import FEW, signed_ends, spanned
 
 NOT_MATH = "tex2jax_ignore mathjax_ignore"  # so that a dollar sign stays one
 ARROWS = {-1: "\N{NBSP}↓", 0: "", 1: "\N{NBSP}↑"}
@@ -131,16 +131,11 @@ def changes_table(
 
     def cell(row: pd.Series) -> str:
         digits = METRICS[row["metric"]].digits if row["metric"] in METRICS else 3
-        low, high = (
-            row[["low", "trials_low"]].dropna().min(),
-            row[["high", "trials_high"]].dropna().max(),
-        )
-        ends = signed_ends(low, high, digits).replace(" ", "\N{NBSP}") + FEW * pd.notna(
-            row["caution"]
-        )
+        ends = signed_ends(row["low"], row["high"], digits).replace(" ", "\N{NBSP}")
+        ends += FEW * pd.notna(row["caution"])
         return f"{row['difference']:+z,.{digits}f}{ARROWS[row['direction']]}\n{ends}"
 
-    cells = changes.assign(cell=[cell(row) for _, row in changes.iterrows()])
+    cells = changes.assign(cell=[cell(row) for _, row in spanned(changes).iterrows()])
     wide = cells.pivot_table("cell", index, "measure", aggfunc="first", sort=False)
     return table(wide.reindex(columns=changes["measure"].unique()), caption)
 

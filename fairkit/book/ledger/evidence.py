@@ -190,10 +190,7 @@ def _measurement(plan: Plan, run: Run, quantity: str) -> tuple[Measurement, bool
 
 
 def _change(change: Comparison, scale: str, **how: Any) -> Finding:
-    """Its interval spans the one over items and the one over trials."""
-    ends = [change.low, change.high, change.trials_low, change.trials_high]
-    known = [each for each in ends if each is not None]
-    return Finding(change.difference, min(known), max(known), scale, change.before, **how)
+    return Finding(change.difference, *change._span, scale, change.before, **how)
 
 
 def _count(value: float, scale: str, comparable: bool = True, digits: int = 0) -> Finding:
