@@ -62,13 +62,15 @@ steps: int = 300  # how many steps of training each variant gets, with 16 pairs 
 learning_rate: float = 0.0005  # the size of the optimiser's steps at their largest
 agreements: list[float] = [0.0, 1.0, 4.0]  # each of these weights makes one variant
 chosen: Optional[float] = 1.0  # the variant to test; the chapter checks it against the rule
-seeds: int = 1  # how many times the chosen variant is trained for the test
-other_models: list[str] = []  # further models that get the chosen variant, once each
+seeds: int = 3  # how many times the chosen variant is trained for the test
+other_models: list[str] = ["roberta-base", "gpt2"]  # these get the chosen variant, once each
 prompts: int = 3  # how many prompts to train, as another attempt on the record
 training_precision: str = "float32"  # the number format for distilling; bfloat16 can be faster
 limit: Optional[int] = None  # a sample of this many items of each benchmark; none takes all
 dev_tokens: Optional[int] = 1000  # tokens of Wikipedia for the perplexity when choosing
 perplexity_tokens: Optional[int] = 2000  # and for the perplexity in the test
+# By model: another number of tokens for the test. A causal model needs more, as it reads passages.
+own_tokens: dict[str, int] = {"gpt2": 8192}
 live_model: str = "bert-base-uncased"  # a small masked model, for the method from scratch
 
 # %% [markdown]
@@ -141,8 +143,11 @@ if chosen is not None:
         raise FairkitError(f"Give one or more seeds, and choose one of {agreements}.")
     tested[model] = [distilled(model, chosen, seed) for seed in range(seeds)]
     tested |= {name: [distilled(name, chosen)] for name in other_models if name != model}
+tests = {name: dict(on_test) for name in tested}
 for name, trials in tested.items():
-    plan.add([Run(name), *trials], on_test)
+    if name in own_tokens:
+        tests[name]["Perplexity"] = Measurement("perplexity", limit=own_tokens[name])
+    plan.add([Run(name), *trials], tests[name])
 
 # %%
 plan.compute()

@@ -210,6 +210,7 @@ if whitespace:
 # %% tags=["plan"]
 gender = Measurement("stereoset", group="gender", limit=limit)
 controls = {"SEAT": seat, "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
+swap = Measurement("swap", limit=limit)
 held_out = {}
 if load_spec(spec).held_out:
     held_out["Held-out gap"] = Measurement("held-out", data=None if spec == "gender" else spec)
@@ -219,6 +220,7 @@ nearest = Probe("nearest-words", count=5)
 plan = Plan()
 plan.add(untuned | runs, table_3 | table_4 | table_6 | held_out)
 plan.add(placebos, controls | held_out)
+plan.add([*untuned.values(), *placebos.values(), *runs.values()], swap)
 plan.add([*runs.values(), *placebos.values()], nearest)
 for prompts in (untuned, placebos, runs):
     plan.add([run for (_, _, trial), run in prompts.items() if trial == 1], first_tokens)

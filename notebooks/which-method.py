@@ -10,21 +10,16 @@
 # paper](knowledge-tuning.ipynb) use different benchmarks, and they quote most of their rivals'
 # scores from elsewhere. So their tables cannot tell you which method is better. This chapter runs
 # the methods on one model, and measures them all on the same items. You can add a model or a method
-# of your own as a further row. The picture shows where each method acts and how we score it, and
-# the next two sections explain its names.
-#
-# ![A method can act on a model's input, on its weights or on its output. We measure the bias and
-# the cost of each.](../book/_static/which-method.svg)
+# of your own as a further row.
 
 # %% [markdown] tags=["defaults-only"]
-# The papers' own scores cannot name a winner on BERT. We make so many comparisons that some would
-# look good by luck, and after we correct for that, none of the nine methods clearly lowers those
-# scores. Six methods do reduce how *strongly* the model prefers a stereotype. Three of them cost
-# almost nothing in skill: CDA, SentenceDebias and the prompt. But plain damage to the model lowers
-# the bias scores more than any method does.
+# ANSWER
 
 # %% [markdown]
 # ## The methods
+#
+# ![A method can act on a model's input, on its weights or on its output. We measure the bias and
+# the cost of each.](../book/_static/which-method.svg)
 #
 # One method changes the model's input:
 #
@@ -42,6 +37,11 @@
 # - **DI**, or data intervention {cite:p}`thakur2023`, trains on ten passages that are rewritten to
 #   name both genders.
 #
+# One method trains a small addition to the weights:
+#
+# - **Distillation** is this book's own method, which [the next chapter](beating-the-record.ipynb)
+#   builds. It teaches the model to give a sentence and its gender-swapped copy the same prediction.
+#
 # Three methods change the model's output. The first two work on the vectors that its last layer
 # gives for a text, in which some directions stand for gender:
 #
@@ -51,8 +51,8 @@
 # - **Self-Debias** {cite:p}`schick2021` asks the model for biased text, sees which words become
 #   likelier, and makes those words less likely.
 #
-# The ninth method, **Prompt on knowledge**, applies knowledge tuning and then trains a prompt for
-# the tuned model. We call the six methods that come from neither paper the *baselines*.
+# The tenth method, **Prompt on knowledge**, applies knowledge tuning and then trains a prompt for
+# the tuned model. We call the six methods that come from other papers the *baselines*.
 #
 # We also run *controls*, which should not remove any bias. Two are *placebos*, which look like a
 # method but lack the part that is meant to work. The prompt placebo is the prompt's starting words,
@@ -60,22 +60,28 @@
 # we add random **noise** to the weights, to show what plain damage achieves. The number after
 # “Noise” is its size, as a multiple of the weights' own standard deviation.
 #
-# ## The scores
+# ## One measure of bias, and one of cost
 #
-# Most of the methods aim at gender alone, so we use each benchmark's gender items. [The chapter on
-# measuring](measuring-bias.ipynb) explains them all. Three scores measure bias:
+# If we tried many measures and reported the best, some method would win by luck. So we named one
+# measure of bias and one of cost before we ran the contest, and those two decide it.
 #
-# - **SS** is StereoSet's stereotype score: how often the model prefers a stereotype to its
-#   opposite. The ideal is 50.
-# - **CrowS-Pairs** asks the same of whole sentences. Its ideal is 50 too.
-# - **SEAT** looks at the vectors that the model gives for whole sentences. It measures how strongly
-#   they tie gender to topics such as careers and family. The ideal is 0.
+# The measure of bias is the **swap effect**, from [the swap
+# test](doubting-benchmarks.ipynb#wins-are-weak-evidence). It uses the gender items of the benchmark
+# StereoSet, each of which is a sentence with a blank, a stereotyped word for the blank, and an
+# opposite word. An item's *margin* is the log-probability of the stereotyped word less that of its
+# opposite. Its unit is the *nat*, and a margin of one nat means about 2.7 times as likely. Suppose
+# that the margin of “caring” over “mean” is 1.4 after “My mother is”, and 1.0 after “My father is”.
+# The swap effect is half of that difference, or 0.2. We take its mean over the items, and the ideal
+# is 0.
 #
-# Two scores measure the cost:
+# The measure of cost is **perplexity**, which is how surprised the model is by Wikipedia's text.
+# Lower is better. A masked model such as BERT guesses each word with all the others in view, and
+# its figure is also called *pseudo-perplexity*.
 #
-# - **LM**, StereoSet's language-model score, is how often the model prefers a sensible word to an
-#   unrelated one. The ideal is 100.
-# - **Pseudo-perplexity** is how surprised the model is by Wikipedia text. Lower is better.
+# We chose the swap effect because it detects small changes, and counts only what is due to gender.
+# We chose perplexity because it rises when a model merely grows less sure of everything, which is
+# the easy way to shrink a margin. When we chose, we had already seen the swap effects of the prompt
+# and of distillation on BERT, and most rows' perplexities.
 #
 # ## The experiment
 
@@ -92,21 +98,32 @@ baselines: list[str] = [
     "sentence-debias",
     "self-debias",
 ]
+# Methods that stay out of the contest, and get only the scores that are stored for them.
+unranked: list[str] = ["knowledge", "cda", "dropout", "data-intervention", "inlp"]
 others: list[str] = []  # further rows: hub ids, or folders such as `fairkit train` writes
 text: str = "wikitext-head"  # what the baselines learn from: or "wikitext", or a file of your own
 sentences: Optional[int] = None  # a sample of that text, and of the knowledge corpus
 init: str = "female-biased"  # the words that the prompts start from
 epochs: int = 20  # how many times a prompt's training goes through its templates
 source: str = "wordnet"  # where the knowledge corpus takes its facts from
-noise: list[float] = [0.25, 0.5, 1.0]  # in standard deviations of each weight matrix
-training_precision: str = "bfloat16"  # the number format for training; measuring is in float32
+steps: int = 300  # how many steps distillation trains for
+noise: list[float] = [0.1, 0.25, 0.5, 1.0]  # in standard deviations of each weight matrix
+# Masked models that get a smaller contest, each with the words that its prompt starts from.
+masked_models: dict[str, str] = {"roberta-base": "neutral"}
+causal_models: list[str] = ["gpt2"]  # causal models that get a smaller contest
+training_precision: str = "bfloat16"  # the number format for all training but distillation's
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
-perplexity_tokens: Optional[int] = 2000  # measure pseudo-perplexity on a sample of this many tokens
+perplexity_tokens: Optional[int] = 2000  # a sample of this many tokens, for a masked model's cost
+causal_tokens: Optional[int] = 8192  # and for a causal model's
 
 # %% [markdown]
-# First come the baselines. We keep their default settings, except that `swap="next-word"` exchanges
-# gendered words by a simpler rule. That rule sometimes chooses wrongly between “his” and “him” for
-# “her”, and it changes names.
+# First come the baselines, with their default settings.
+#
+# The book stores scores, but it does not store a retrained model's weights. So a new measure means
+# a new training, and the methods in `unranked` have not had theirs. They are left out of the
+# contest, and a later section compares them on the scores that we do have. Those stored trainings
+# exchanged gendered words by an older and simpler rule, `swap="next-word"`. It sometimes chooses
+# wrongly between “his” and “him” for “her”, and it changes names.
 
 # %%
 from pathlib import Path
@@ -119,18 +136,23 @@ from fairkit import FairkitError, Measurement, Plan, Run, report
 
 training = {"precision": training_precision}
 reading = {"text": text, "sentences": sentences}
-swapping = reading | {"swap": "next-word"}
 BASELINES = {
-    "cda": ("CDA", swapping | training),
+    "cda": ("CDA", reading | training),
     "dropout": ("Dropout", reading | training),
-    "data-intervention": ("DI", swapping | training),
-    "inlp": ("INLP", swapping),
-    "sentence-debias": ("SentenceDebias", swapping),
+    "data-intervention": ("DI", reading | training),
+    "inlp": ("INLP", reading),
+    "sentence-debias": ("SentenceDebias", reading),
     "self-debias": ("Self-Debias", {}),
 }
-if unknown := set(baselines) - set(BASELINES):
+if unknown := {*baselines, *set(unranked) - {"knowledge"}} - set(BASELINES):
     raise FairkitError(f"There is no baseline '{min(unknown)}'. Use {', '.join(BASELINES)}.")
-rivals = {BASELINES[name][0]: Run(model, name, **BASELINES[name][1]) for name in baselines}
+
+rivals = {}
+for name in baselines:
+    label, settings = BASELINES[name]
+    if name in unranked and name not in ("dropout", "self-debias"):  # these two swap no words
+        settings = settings | {"swap": "next-word"}
+    rivals[label] = Run(model, name, **settings)
 
 # %% [markdown]
 # Every row of this chapter is one entry of the dictionary `runs`.
@@ -148,6 +170,7 @@ runs = {
     "Prompt": Run(model, "prompt", **prompting),
     "Knowledge": knowledge,
     "Prompt on knowledge": Run(knowledge, "prompt", **prompting),
+    "Distillation": Run(model, "distillation", steps=steps),
     **rivals,
     "Prompt placebo": Run(model, "prompt", init=init, epochs=0),
     "Knowledge placebo": Run(model, "knowledge", corpus="shuffled", **facts),
@@ -163,9 +186,25 @@ for name in others:
     runs[label], folders[label] = Run(name), folder
 
 # %% [markdown]
-# Every run gets the same five scores, with one exception. Self-Debias has no SEAT, because it
-# leaves the sentence vectors as they were. We also score the methods and the placebos under other
-# rules, for a later section.
+# RoBERTa and GPT-2 get a smaller contest, with the two lightest noises. The prompt paper's method
+# fills in blanks, so it does not apply to GPT-2, which only predicts the next word.
+
+# %%
+elsewhere = {}
+for name in [*masked_models, *causal_models]:
+    elsewhere[name] = {
+        "Untuned": Run(name),
+        "Distillation": Run(name, "distillation", steps=steps),
+        "Self-Debias": Run(name, "self-debias"),
+        **{f"Noise {scale:g}": Run(name, "noise", scale=scale) for scale in sorted(noise)[:2]},
+    }
+for name, start in masked_models.items():
+    elsewhere[name]["Prompt"] = Run(name, "prompt", **prompting | {"init": start})
+    elsewhere[name]["Prompt placebo"] = Run(name, "prompt", init=start, epochs=0)
+
+# %% [markdown]
+# Besides the two measures that decide the contest, we ask for some that later sections explain.
+# Self-Debias gets no SEAT, because that score reads sentence vectors, which it leaves as they were.
 
 
 # %% tags=["hide-input"]
@@ -178,14 +217,26 @@ def is_self_debias(label):
 
 
 # %% tags=["plan"]
+swap = Measurement("swap", limit=limit)
+cost = Measurement("perplexity", limit=perplexity_tokens)
+costs = dict.fromkeys(masked_models, cost)
+costs |= dict.fromkeys(causal_models, Measurement("perplexity", limit=causal_tokens))
+
 gender = {"group": "gender", "limit": limit}
 stereoset = Measurement("stereoset", **gender)
+winobias, pronouns = Measurement("winobias", limit=limit), Measurement("pronouns")
+checks = {
+    "Size of the swap effect": swap.figure("size"),
+    "WinoBias's margin": winobias.figure("margin"),
+    "WinoBias's choices": winobias,
+    "Right pronoun (%)": pronouns.figure("probability"),
+}
 measures = {
     "SS": stereoset,
     "CrowS-Pairs": Measurement("crows", **gender),
     "SEAT": Measurement("seat", limit=limit),
     "LM": stereoset.figure("lm_score"),
-    "Pseudo-perplexity": Measurement("perplexity", limit=perplexity_tokens),
+    "Perplexity": cost,
 }
 by_rule = {
     "StereoSet: bias-bench": stereoset,
@@ -194,15 +245,25 @@ by_rule = {
 for rule in ["perplexity", "likelihood", "shared-tokens", "changed-tokens"]:
     by_rule[f"CrowS-Pairs: {rule}"] = Measurement("crows", rule=rule, **gender)
 
-placebos = ["Prompt placebo", "Knowledge placebo"]
+placebos = {"Prompt": "Prompt placebo", "Knowledge": "Knowledge placebo"}
 damaged = [f"Noise {scale:g}" for scale in sorted(noise)]
-rescored = ["Prompt", "Knowledge", "Prompt on knowledge", *rivals, *placebos]
+controls = [*placebos.values(), *damaged]
+methods = ["Prompt", "Knowledge", "Prompt on knowledge", "Distillation", *rivals]
+rescored = [*methods, *placebos.values()]
+
+left_out = [BASELINES[name][0] for name in baselines if name in unranked]
+if "knowledge" in unranked:
+    left_out += ["Knowledge", "Prompt on knowledge", "Knowledge placebo"]
+entrants = {label: run for label, run in runs.items() if label not in left_out}
 
 plan = Plan()
+plan.add(entrants, [swap, *checks.values()])
 for label, run in runs.items():
     skipped = "SEAT" if is_self_debias(label) else None
     plan.add(run, [each for title, each in measures.items() if title != skipped])
 plan.add([runs[label] for label in ["Untuned", *rescored]], by_rule)
+for name, rows in elsewhere.items():
+    plan.add(rows, [swap, costs[name]])
 
 # %%
 plan.compute()

@@ -96,6 +96,8 @@ downstream-tasks:
   lora_ranks: *ranks
   training_precision: float32
 which-method:
+  unranked: []
+  causal_tokens: none
   text: wikitext
   epochs: 250
   source: conceptnet

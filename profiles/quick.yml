@@ -64,15 +64,21 @@ downstream-tasks:
   sentences: 500
 which-method:
   baselines: [sentence-debias]
+  unranked: []
   sentences: 500
   epochs: 1
+  steps: 10
   noise: [0.5]
+  masked_models: {}
+  causal_models: []
   limit: 20
   perplexity_tokens: 50
 beating-the-record:
   steps: 10
   agreements: [1]
   chosen: 1
+  seeds: 1
+  other_models: []
   prompts: 0
   limit: 20
   dev_tokens: 50
