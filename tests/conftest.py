@@ -20,6 +20,8 @@ transformers.logging.disable_progress_bar()
 
 
 def pytest_collection_modifyitems(config, items):
+    # The longest go first, or else one process is still on them when the other has run out of work.
+    items.sort(key=lambda item: item.path.name != "test_reference_values.py")
     for item in items:
         if item.get_closest_marker("slow") and not config.getoption("--slow"):
             item.add_marker(pytest.mark.skip(reason="slow: pass --slow"))
