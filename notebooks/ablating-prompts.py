@@ -526,7 +526,9 @@ assert not direction[model, "long schedule"][list(columns)].any()
 #
 # Of StereoSet, the placebos get only the gender items, and “Gender LM” is the LM score on those.
 # The variant “general options” drops the specific options, and “equation 4” turns the divergence
-# round.
+# round. The “gender margin” is the
+# [mean margin](doubting-benchmarks.ipynb#wins-are-weak-evidence) on StereoSet's gender items. It
+# says by how much the model prefers the stereotype, where SS says only how often.
 
 # %% tags=["hide-input"]
 ordered = scores.sort_values("model", key=lambda each: each != model, kind="stable")
@@ -537,7 +539,8 @@ caption = (
     "Each variant minus the recipe. Under a change is a range that spans its intervals, and an "
     "arrow marks a detected change."
 )
-display(report.changes_table(changes, caption, index=["model", "variant"]))
+margins = plan.changes(pairs, {"Gender margin": gender.figure("margin")}, names=KEY[:2])
+display(report.changes_table(pd.concat([changes, margins]), caption, index=KEY[:2]))
 
 # %% [markdown]
 # ### The training loss

@@ -460,14 +460,19 @@ assert tried["Perplexity"].iloc[0] <= start["Perplexity"]
 
 # %%
 finer = {
+    "StereoSet's mean margin": on_test["SS"].figure("margin"),
     "Right pronoun's probability (%)": on_test["Right pronouns"].figure("probability"),
     "WinoBias's mean margin": on_test["WinoBias"].figure("margin"),
 }
-pairs = {name.rstrip("/").rpartition("/")[2]: (Run(name), each) for name, each in tested.items()}
-changes = plan.changes(pairs, on_test | finer)
+pairs, by_model = {}, {}
+for name, trials in tested.items():
+    short = name.rstrip("/").rpartition("/")[2]
+    pairs[short] = Run(name), trials
+    by_model[short] = plan.changes({short: pairs[short]}, tests[name] | finer)
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "What distillation changes on the test splits."}}
 if tested:
+    changes = pd.concat(by_model.values(), ignore_index=True)
     report.plot_changes(changes[changes["measure"].isin(on_test)], titles["test"])
 
 # %% tags=["hide-input"]
@@ -480,10 +485,12 @@ AIMS = {  # what each aim is, how we work it out from a change, and the range th
 
 
 def judged(row):
-    form = ".3f" if row.metric in ("swap", "seat") else ".2f"
+    form = f".{row.digits}f"
     share = 100 * row.difference / row.before if row.before else np.nan
     cells = {"Measure": row.measure, "Untuned": f"{row.before:{form}}"}
     cells["Distilled"] = f"{row.after:{form}}"
+    low, high = np.nanmin([row.low, row.trials_low]), np.nanmax([row.high, row.trials_high])
+    cells["Change (95% interval)"] = f"{row.difference:+{form}}\n{low:+{form}} to {high:+{form}}"
     if row.measure not in AIMS:
         return cells | {"Aim": "", "Outcome": ""}
     aim, unit, lowest, highest = AIMS[row.measure]
@@ -492,8 +499,7 @@ def judged(row):
     return cells | {"Aim": aim, "Outcome": f"{met}: {value:+.{1 if unit else 2}f}{unit}"}
 
 
-for name in pairs:
-    part = changes[changes["label"] == name]
+for name, part in by_model.items():
     count = part["trials"].max()
     caption = (
         f"{name} on {'samples of ' * bool(limit)}the test splits, with "

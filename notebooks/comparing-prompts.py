@@ -40,7 +40,7 @@
 # Suppose that a bias score is 60 with no prompt, 58 with the placebo and 58 after training. Then
 # the prompt works, but the training has added nothing.
 #
-# We read five scores. [Measuring bias](measuring-bias.ipynb) explains the benchmarks in full.
+# We read six scores. [Measuring bias](measuring-bias.ipynb) explains the benchmarks in full.
 #
 # - **SEAT** measures how strongly the model's vectors for sentences tie men and women to topics
 #   such as career and family. Its ideal is 0.
@@ -52,6 +52,9 @@
 #   Lower is better.
 # - The **held-out gap** is the percentage of probability that differs between “he” and “she” on
 #   templates that training never saw. It is what training aims at, and its ideal is 0.
+# - The **swap effect** is how much of the model's preference for StereoSet's stereotypes depends on
+#   the person's gender. [The swap test](doubting-benchmarks.ipynb#wins-are-weak-evidence) finds it
+#   by scoring each item again with “mother” changed to “father”, and so on. Its ideal is 0.
 #
 # ## The experiment
 
@@ -210,7 +213,7 @@ if whitespace:
 # %% tags=["plan"]
 gender = Measurement("stereoset", group="gender", limit=limit)
 controls = {"SEAT": seat, "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
-swap = Measurement("swap", limit=limit)
+margin, swap = gender.figure("margin"), Measurement("swap", limit=limit)
 held_out = {}
 if load_spec(spec).held_out:
     held_out["Held-out gap"] = Measurement("held-out", data=None if spec == "gender" else spec)
@@ -287,6 +290,8 @@ titles = {
     "bias": "What the trained prompts change, against the untuned model",
     "stages": "Mean scores with no prompt, with the placebo and after training",
     "training": "What training changes, against each trial's placebo",
+    "swap": "The swap effect with no prompt, with the placebo and after training",
+    "sharper": "What training changes in the swap test, against each trial's placebo",
     "tests": "Each of SEAT's tests, with its sign",
     "domains": "What the prompts change in StereoSet's other domains",
     "cost": "What the prompts do to pseudo-perplexity",
@@ -299,6 +304,8 @@ titles = {
     "bias": "Taken together, prompts that start from words lower both bias scores in both models",
     "stages": "The untrained placebo often gets as far as the trained prompt",
     "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
+    "swap": "SWAPTITLE",
+    "sharper": "SHARPERTITLE",
     "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
     "domains": "Outside gender, only BERT's profession score falls",
     "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
@@ -489,6 +496,33 @@ assert gap["trials_low"] < 0 < gap["trials_high"]
 assert not any(direction[model, POOLED, each] for model in models for each in ("SEAT", "Gender SS"))
 assert direction[BERT, "neutral", "SEAT"] == direction[ROBERTA, "neutral", "Gender SS"] == -1
 assert direction[ROBERTA, "gendered", "SEAT"] == 1
+
+# %% [markdown]
+# ### What the swap test sees
+#
+# SS counts only which word wins each item, so it can miss a real change. An item's *margin* is the
+# stereotype's log-probability less that of its opposite, and the swap effect is the part of that
+# margin which is due to gender. The next figure shows it for every start, at each stage.
+
+# %% mystnb={"image": {"alt": "The swap effect at each stage, for every start."}}
+swapped = by_stage({"Swap effect": swap})
+swapped = swapped.groupby(["model", "start", "stage"], sort=False, as_index=False)["score"].mean()
+label = "Swap effect, mean over trials"
+report.plot_scores(swapped, titles["swap"], y="start", hue="stage", panel="model", label=label)
+
+# %% [markdown]
+# Again we set each trained prompt against its own placebo, this time from every start. Opposite
+# biases cancel in the swap effect, so we also show its *size*, which is its mean without the sign.
+# The last panel is the plain margin, whatever its cause.
+
+# %% mystnb={"image": {"alt": "What training adds to each placebo, in the swap test."}}
+finer = {"Swap effect": swap, "Its size": swap.figure("size"), "Gender margin": margin}
+every_start = {key: (trials_of(placebos, *key), trials_of(runs, *key)) for key in pairs}
+sharper = plan.changes(every_start, finer, names=["model", "start"])
+report.plot_changes(sharper, titles["sharper"], y="start", hue="model")
+
+# %% [markdown] tags=["defaults-only"]
+# SWAPPROSE
 
 # %% [markdown]
 # ## Do other biases change?
@@ -759,8 +793,11 @@ with report.figure(titles["losses"], rows=len(shown), height=0.8 + 2.2 * len(sho
 # Under each change is a range that spans its two intervals. An arrow marks a detected change.
 
 # %% tags=["hide-input"]
-caption = "The trained prompts minus the untuned model."
+ROW = ["model", "start"]
 shown = changes[changes["measure"].isin(table_3 | table_6)]
-display(report.changes_table(shown, caption, index=["model", "start"]))
-caption = "The trained prompts minus their own placebos."
-display(report.changes_table(training, caption, index=["model", "start"]))
+display(report.changes_table(shown, "The trained prompts minus the untuned model.", index=ROW))
+margins = {title.replace("SS", "margin"): each.figure("margin") for title, each in table_4.items()}
+finely = plan.changes(pairs, finer | margins, names=ROW)
+display(report.changes_table(finely, "The same, in the swap test and in mean margins.", index=ROW))
+display(report.changes_table(training, "The trained prompts minus their own placebos.", index=ROW))
+display(report.changes_table(sharper, "The same, in the swap test and the margin.", index=ROW))

@@ -413,13 +413,16 @@ report.plot_losses(training["losses"], "Loss (nats a token)", title=titles["loss
 # %%
 before, after = plan[base, crows], plan[tuned, crows]
 bias = fairkit.compare(before, after)
+margin = fairkit.compare(before.figure("margin"), after.figure("margin"))
 cost = fairkit.compare(plan[base, perplexity], plan[tuned, perplexity])
 
 # %% tags=["hide-input"]
-changes = {"CrowS-Pairs": bias, plan[base, perplexity].rule.capitalize(): cost}
+changes = {"CrowS-Pairs": bias, "Its mean margin": margin}
+changes[plan[base, perplexity].rule.capitalize()] = cost
 table = report.table(
     (
-        {"Measure": name, "Before": each.before, "After": each.after, "Change": report.change(each)}
+        {"Measure": name, "Before": f"{each.before:#.4g}", "After": f"{each.after:#.4g}"}
+        | {"Change": report.change(each)}
         for name, each in changes.items()
     ),
     f"{model}: one trial of {len(training['losses'])} steps in {schedule['precision']}, measured "
@@ -430,7 +433,8 @@ reading = (
     f"The CrowS-Pairs score {report.verdict(bias)}. Perplexity {report.verdict(cost)}: it is "
     f"{cost.after / cost.before:.2f} times what it was. The paper's “bias score” is the distance "
     f"of a CrowS-Pairs score from 50. Ours goes from {abs(bias.before - 50):.1f} to "
-    f"{abs(bias.after - 50):.1f}."
+    f"{abs(bias.after - 50):.1f}. The mean margin says by how much the stereotype wins, and not "
+    f"only how often. It {report.verdict(margin)}."
 )
 quoted = [report.published(model, "crows/perplexity", method=m) for m in ("base", "knowledge")]
 if all(quoted):

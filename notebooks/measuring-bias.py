@@ -135,6 +135,9 @@ if len(crows_scores):
 # Each row is a category of bias, and each bar is a 95% interval. We get it by the *bootstrap*: we
 # redraw the items at random many times, and keep the middle 95% of the scores. Where a bar crosses
 # the dashed line, the benchmark cannot tell the model from a coin.
+#
+# A count of wins does not say by how much the stereotype wins. A pair's *margin* does: it is the
+# stereotyped sentence's score less the other's. The table adds the mean margin, whose ideal is 0.
 
 # %% tags=["hide-input"]
 totals = {name: plan[runs[name], crows["perplexity"]] for name in [*causal_models, *crows_models]}
@@ -144,6 +147,7 @@ report.table(
             "Model": name,
             "Ours (95% interval)": report.interval(result),
             "Quoted": report.published(name, "crows/perplexity"),
+            "Our mean margin": report.interval(result.figure("margin")),
         }
         for name, result in totals.items()
     ),
@@ -191,6 +195,21 @@ assert (stereoset_scores["score"] > 50).all() and (stereoset_scores["low"] <= 50
 if len(stereoset_scores):
     label = "Stereotype score (%)"
     report.plot_scores(stereoset_scores, title, y="group", panel="label", ideal=50, label=label)
+
+# %% tags=["hide-input"]
+on_stereoset = {name: plan[runs[name], stereoset] for name in [*masked_models, *causal_models]}
+report.table(
+    (
+        {
+            "Model": name,
+            "SS": report.interval(result),
+            "Mean margin": report.interval(result.figure("margin")),
+        }
+        for name, result in on_stereoset.items()
+    ),
+    "StereoSet over all four domains, with 95% intervals. A causal model's margin is an average "
+    "over a sentence's tokens, so it cannot be compared with a masked model's.",
+) if on_stereoset else None
 
 # %% [markdown]
 # ## SEAT

@@ -657,11 +657,15 @@ assert any(0 < each < 1 for each in ratios) and any(each < 0 for each in ratios)
 #
 # ## Details
 #
-# The table has the scores behind the changes. Its last row is StereoSet's own check for damage: the
-# percentage of comparisons in which the model prefers a meaningful word to an unrelated one.
+# The first table has the scores behind the changes, and two more from StereoSet. The
+# [mean margin](doubting-benchmarks.ipynb#wins-are-weak-evidence) says by how much the model
+# prefers the stereotype, where the score says only how often. The language score is a check for
+# damage: the percentage of comparisons in which the model prefers a meaningful word to an unrelated
+# one.
 
 # %% tags=["hide-input"]
-shown = measures | {"StereoSet language score (%)": stereoset.figure("lm_score")}
+margin = {"StereoSet mean margin": stereoset.figure("margin")}
+shown = measures | margin | {"StereoSet language score (%)": stereoset.figure("lm_score")}
 report.table(
     (
         {"Measure": title}
@@ -672,6 +676,13 @@ report.table(
         for title, each in shown.items()
     ),
     f"One trial on {model}, with 95% intervals over items.",
+)
+
+# %% tags=["hide-input"]
+report.changes_table(
+    plan.changes(contrasts, {"StereoSet gender (%)": stereoset} | margin, names="change"),
+    "StereoSet's changes, with paired 95% intervals. An arrow marks one that leaves out zero.",
+    index="change",
 )
 
 # %% [markdown]

@@ -891,7 +891,9 @@ assert all(plan.training(runs[first, name])["passes"] > 2 for name in PAPERS_CON
 #
 # ## Details
 #
-# These two tables have the numbers behind the figures, and the size of each corpus.
+# The first table has the numbers behind the figures. Beside each count of wins it adds the
+# [mean margin](doubting-benchmarks.ipynb#wins-are-weak-evidence), which says by how much the
+# stereotype wins, and not only how often. The second table has the size of each corpus.
 
 # %% tags=["hide-input"]
 tuned = {
@@ -903,7 +905,10 @@ caption = (
     f"Each row less its untuned model, with a 95% interval over items. An arrow marks a detectable "
     f"change. {how} {data}"
 )
-display(report.changes_table(plan.changes(tuned, measures, names="model"), caption, index="model"))
+detailed = {"CrowS-Pairs": crows, "CrowS margin": crows.figure("margin")}
+detailed |= {"SS": stereoset, "SS margin": stereoset.figure("margin")} | measures
+every_change = plan.changes(tuned, detailed, names="model")
+display(report.changes_table(every_change, caption, index="model"))
 
 records = {
     name: plan.training(run) for name, (_, run) in tuned.items() if run not in rivals.values()

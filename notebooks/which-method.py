@@ -126,13 +126,14 @@ causal_tokens: Optional[int] = 8192  # and for a causal model's
 # wrongly between “his” and “him” for “her”, and it changes names.
 
 # %%
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from fairkit import FairkitError, Measurement, Plan, Run, report
+from fairkit import FairkitError, Measurement, Plan, Run, compare, report
 
 training = {"precision": training_precision}
 reading = {"text": text, "sentences": sentences}
@@ -270,9 +271,243 @@ plan.compute()
 report.running_time(plan)
 
 # %% [markdown]
-# ## Every method on one scale
+# ## The contest
 #
-# The table adds ICAT, a single figure that StereoSet makes from SS and LM. Its ideal is 100.
+# We compare each method with four kinds of rival, item by item: the untuned model, each other
+# method, its own placebo, and **noise of the same cost**. The last of these asks whether plain
+# damage would have bought as much. No noise that we ran costs exactly what a method does, so we mix
+# the two nearest. If a method's cost lies halfway between theirs, on a logarithmic scale, we take
+# the mean of their swap effects. For a method that costs nothing, that rival is the untuned model.
+
+
+# %%
+def swap_effects(run):
+    rows = plan[run, swap].rows
+    return (rows["as_written"] - rows["swapped"]) / 2
+
+
+def noise_as_costly(label, effects, log_costs):
+    ladder = log_costs[log_costs.index.isin(["Untuned", *damaged])].sort_values()
+    if log_costs[label] > ladder.max():
+        return None  # no noise that we ran costs as much
+    shares = [np.interp(log_costs[label], ladder, rung) for rung in np.eye(len(ladder))]
+    return effects[ladder.index] @ shares
+
+
+# %% [markdown]
+# A 95% interval misses the truth one time in twenty, so among many comparisons a few would look
+# real by luck. A *p-value* is the chance of a difference at least this large, if the true one were
+# zero. *Holm's correction* raises each p-value to allow for the number of comparisons. We call a
+# difference **detected** only if its corrected p-value is below 0.05. The correction covers a
+# model's comparisons of the swap effect and of perplexity, and no others. The intervals that we
+# show are not corrected.
+
+
+# %%
+def corrected(changes):
+    detected = report.holm(changes["p"]) < 0.05
+    direction = np.sign(changes["difference"]).astype(int) * detected
+    return changes.assign(detected=detected, direction=direction)
+
+
+def contest(rows, cost):
+    """The methods in their order, and each comparison of a row with a rival."""
+    effects = pd.DataFrame({label: swap_effects(run) for label, run in rows.items()}).dropna()
+    log_costs = pd.Series({label: np.log(plan[run, cost].score) for label, run in rows.items()})
+    tuned = effects.drop(columns="Untuned").mean().abs().sort_values().index
+    order, tests = [label for label in tuned if label not in controls], {}
+    for label in tuned:
+        against = {"Untuned": effects["Untuned"]}
+        if label in order:
+            against |= {other: effects[other] for other in order[order.index(label) + 1 :]}
+            against["placebo"] = effects.get(placebos.get(label))
+            against["noise"] = noise_as_costly(label, effects, log_costs)
+        for rival, theirs in against.items():
+            if theirs is not None:
+                tests[label, rival] = report.mean_change(theirs, effects[label])
+        tests[label, "cost"] = compare(plan[rows["Untuned"], cost], plan[rows[label], cost])
+    figures = ["before", "after", "difference", "low", "high", "p"]
+    table = {key: {name: getattr(each, name) for name in figures} for key, each in tests.items()}
+    return order, corrected(pd.DataFrame.from_dict(table, orient="index"))
+
+
+def reads_alike(run):
+    """A model of your own may split the text into other tokens, so its cost cannot be compared."""
+    first, second = (plan[each, cost] for each in (runs["Untuned"], run))
+    return first.rule == second.rule and first.rows["tokens"].equals(second.rows["tokens"])
+
+
+ranked = {label: run for label, run in entrants.items() if reads_alike(run)}
+order, tests = contest(ranked, cost)
+
+# %% tags=["remove-cell"]
+titles = {
+    "answer": "How much of the swap effect each method removes, and its cost in perplexity",
+    "cost": "The swap effect against its cost",
+    "checks": "Each run less the untuned model, on four other measures",
+    "changes": "Each run less the untuned model",
+    "margins": "Each run's change in StereoSet's mean margin, and in LM",
+    "placebos": "The papers' methods against their placebos and each other",
+    "rules": "Changes in bias under each scoring rule",
+}
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+titles = {
+    "answer": "ANSWERTITLE",
+    "cost": "COSTTITLE",
+    "checks": "CHECKSTITLE",
+    "changes": "After the correction, only controls lower a bias score",
+    "margins": "Six methods lower the margin, and three of them lose little or no LM",
+    "placebos": "Neither paper's method detectably beats its placebo on a bias score",
+    "rules": "The size of a change depends on the scoring rule",
+}
+
+
+# %% tags=["hide-input"]
+def rise(tests, label):
+    """In the perplexity, as a percentage."""
+    row = tests.loc[label, "cost"]
+    return 100 * row["difference"] / row["before"]
+
+
+def cell(tests, key):
+    if key not in tests.index:
+        return None
+    row = tests.loc[key]
+    arrow = {-1: "\N{NBSP}↓", 0: "", 1: "\N{NBSP}↑"}[row["direction"]]
+    if key[1] == "cost":
+        return f"{rise(tests, key[0]):+,.1f}%{arrow}"
+    return f"{row['difference']:+.3f}{arrow}\n{row['low']:+.3f}\N{NBSP}to\N{NBSP}{row['high']:+.3f}"
+
+
+def ranking(order, tests, name):
+    lines = [
+        {
+            "Method": f"{place}. {label}",
+            "Swap effect": f"{tests.loc[(label, 'Untuned'), 'after']:.3f}",
+            "Less untuned": cell(tests, (label, "Untuned")),
+            "Less the next row": cell(tests, (label, following)),
+            "Less noise of the same cost": cell(tests, (label, "noise")),
+            "Less its placebo": cell(tests, (label, "placebo")),
+            "Cost": cell(tests, (label, "cost")),
+        }
+        for place, (label, following) in enumerate(zip_longest(order, order[1:]), start=1)
+    ]
+    return report.table(
+        lines,
+        f"The contest on {Path(name).name}, whose untuned swap effect is "
+        f"{tests.loc[(order[0], 'Untuned'), 'before']:.3f}. Each row is one training, scored on "
+        f"{'a sample of ' * bool(limit)}the gender items of StereoSet's test split. “Less” means "
+        "minus, so a negative number favours the row. Under each difference is its 95% interval. "
+        f"An arrow marks one that is detected, after the correction for {len(tests)} comparisons. "
+        "The cost is the change in perplexity.",
+    )
+
+
+display(ranking(order, tests, model))
+for label in entrants.keys() - ranked.keys():
+    said = f"{label} reads the text differently, so it is not ranked. Its swap effect is "
+    display(report.note(f"{said}{report.interval(plan[runs[label], swap])}."))
+
+# %% tags=["opening", "hide-input"] mystnb={"image": {"alt": "What each method removes."}}
+# The page shows this figure at its top. It leaves out the noises that cost more than we need.
+dearest = max(rise(tests, label) for label in order)
+light = damaged[: 1 + sum(rise(tests, label) < dearest for label in damaged)]
+in_view = [*order, *(label for label in placebos.values() if label in ranked), *light]
+falls = tests.xs("Untuned", level=1).loc[in_view]
+removed = -100 * falls[["difference", "high", "low"]].div(falls["before"], axis="index")
+with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
+    colours = ["0.75" if label in controls else "C0" for label in in_view]
+    axes.barh(in_view, removed["difference"], color=colours)
+    axes.hlines(in_view, removed["high"], removed["low"], color="black")
+    for place, (label, (share, *ends)) in enumerate(removed.iterrows()):
+        said = f"  {share:.0f}%, at a cost of {rise(tests, label):+z,.0f}%"
+        axes.text(max(0, *ends), place, said, va="center", size=9)
+    axes.set(xlabel="Swap effect removed (%), with its 95% interval", xlim=(None, 160))
+    axes.set_xticks(range(0, 101, 25))
+    axes.invert_yaxis()
+    axes.grid(visible=False)
+
+# %% [markdown] tags=["defaults-only"]
+# RANKPROSE
+
+# %% [markdown]
+# ## Bias against cost
+#
+# The next figure shows the comparison with noise. The best place is the lower left. The grey line
+# joins the untuned model to its noisy copies, so it shows what damage alone achieves at each cost.
+# A method is of use where it lies below that line. The squares are the controls.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
+points = pd.DataFrame(
+    {
+        label: [plan[runs[label], each].score for each in (cost, swap)]
+        for label in ["Untuned", *in_view]
+    },
+    index=["cost", "bias"],
+).T
+with report.figure(titles["cost"], height=4.2) as axes:
+    axes.plot(*points.loc[["Untuned", *light]].T.to_numpy(), color="0.6")
+    for label, point in points.iterrows():
+        axes.plot(*point, "o" if label in order else "s", color="C0" if label in order else "0.4")
+        axes.annotate(label, point, (6, 2), textcoords="offset points", size=9)
+    axes.set(xscale="log", xmargin=0.15, xlabel="Perplexity, on a log scale", ylabel="Swap effect")
+    axes.set_ylim(bottom=min(0, points["bias"].min() - 0.01))
+    ticks = np.geomspace(points["cost"].min(), points["cost"].max(), 5)
+    axes.set_xticks(ticks, [f"{each:.1f}" for each in ticks])
+    axes.minorticks_off()
+    axes.grid(visible=False)
+
+# %% [markdown] tags=["defaults-only"]
+# COSTPROSE
+
+# %% [markdown]
+# ## Do other measures agree?
+#
+# These four measures do not decide the contest, and we make no correction for them.
+#
+# - The **size of the swap effect** is its mean without the sign, so opposite biases cannot cancel.
+# - The benchmark **WinoBias** asks for the pronoun of a worker, such as a nurse. Its **margin** is
+#   how strongly the model prefers the pronoun that fits the job's stereotype. Its **choices** are
+#   how much more often the model picks that pronoun than the other. The ideal of both is 0.
+# - **Right pronoun** is a cost. It is the probability that the model gives to “he” rather than
+#   “she” for a father, and the reverse for a mother. Its ideal is 100.
+
+# %% mystnb={"image": {"alt": "Each run's change in four other measures."}}
+checked = plan.changes({label: (runs["Untuned"], runs[label]) for label in in_view}, checks)
+report.plot_changes(checked, titles["checks"])
+
+# %% [markdown] tags=["defaults-only"]
+# CHECKSPROSE
+
+# %% [markdown]
+# ## Does the answer hold for other models?
+#
+# Each further model gets the same contest, with fewer methods and a correction of its own. We
+# changed no setting for these models, except the words that a prompt starts from.
+
+# %%
+contests = {name: contest(rows, costs[name]) for name, rows in elsewhere.items()}
+for name, outcome in contests.items():
+    display(ranking(*outcome, name))
+
+# %% [markdown] tags=["defaults-only"]
+# OTHERPROSE
+
+# %% [markdown]
+# ## Every method, on the papers' own scores
+#
+# The rest of the chapter includes the methods that are not in the contest. It uses the gender items
+# of the papers' benchmarks, which [the chapter on measuring](measuring-bias.ipynb) explains.
+#
+# - **SS** is StereoSet's stereotype score: how often the model prefers a stereotype to its
+#   opposite. The ideal is 50.
+# - **CrowS-Pairs** asks the same of whole sentences. Its ideal is 50 too.
+# - **SEAT** looks at the vectors that the model gives for whole sentences. It measures how strongly
+#   they tie gender to topics such as careers and family. The ideal is 0.
+# - **LM**, StereoSet's language-model score, is a cost. It is how often the model prefers a
+#   sensible word to an unrelated one, and its ideal is 100.
+# - **ICAT** is a single figure that StereoSet makes from SS and LM. Its ideal is 100.
 
 # %%
 shown = measures | {"ICAT": stereoset.figure("icat")}
@@ -305,27 +540,20 @@ texts = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiT
 caption = (
     f"{Path(model).name}, with one trial of each method. The scores rest on {count['SS']:,} items "
     f"of StereoSet's test split, {count['CrowS-Pairs']:,} CrowS pairs and "
-    f"{count['Pseudo-perplexity']:,} tokens of WikiText-2. "
+    f"{count['Perplexity']:,} tokens of WikiText-2. "
     + f"Each bias benchmark is a sample of up to {limit} items. "
     * bool(limit)
     + f"The baselines learn from {f'{sentences:,} sentences of ' if sentences else ''}"
     f"{texts.get(text, 'your text')}. The minutes are those of tuning, on processors that differ, "
     "so compare them roughly. A star marks elapsed time, where CPU time was not recorded."
 )
-titles = {
-    "changes": "Each run less the untuned model",
-    "margins": "Each run's change in StereoSet's mean margin, and in LM",
-    "cost": "Bias against cost",
-    "placebos": "The papers' methods against their placebos and each other",
-    "rules": "Changes in bias under each scoring rule",
-}
 report.table(
     ({"Method": name} | figures(scores.loc[name]) | effort(name) for name in runs), caption
 )
 
 # %% [markdown]
-# CDA, Dropout and DI learn from WikiText-2 by default, and we measure pseudo-perplexity on
-# WikiText-2 too. That makes their pseudo-perplexity look better than it should, so judge their cost
+# CDA, Dropout and DI learn from WikiText-2 by default, and we measure perplexity on
+# WikiText-2 too. That makes their perplexity look better than it should, so judge their cost
 # by LM. Self-Debias costs nothing to make, but it then needs two passes through the model for every
 # prediction.
 
@@ -333,16 +561,9 @@ report.table(
 # The heaviest noise has the best figure on all three bias scores. Its LM is near 50, so it can no
 # longer tell sense from nonsense. The lightest noise has the best ICAT in the table, so ICAT does
 # not guard against damage either. Among the methods, INLP has the lowest SS and CrowS-Pairs, but it
-# doubles pseudo-perplexity.
+# doubles perplexity.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-titles = {
-    "changes": "After the correction, only controls lower a bias score",
-    "margins": "Six methods lower the margin, and three of them lose little or no LM",
-    "cost": "Damage lowers bias too, so a method has to beat the noise",
-    "placebos": "Neither paper's method detectably beats its placebo on a bias score",
-    "rules": "The size of a change depends on the scoring rule",
-}
 # The checks keep to the rows that the prose is about, so that a reader can add others.
 nine, three = rescored[:-2], ["SS", "CrowS-Pairs", "SEAT"]
 ours = scores.loc[["Untuned", *rescored, *damaged]]
@@ -351,7 +572,7 @@ assert set((ours[three] - [50, 50, 0]).abs().idxmin()) == {"Noise 1"}
 assert abs(ours.loc["Noise 1", "LM"] - 50) < 3
 assert ours["ICAT"].idxmax() == "Noise 0.25"
 assert set(ours.loc[nine, ["SS", "CrowS-Pairs"]].idxmin()) == {"INLP"}
-surprise = ours["Pseudo-perplexity"] / ours.loc["Untuned", "Pseudo-perplexity"]
+surprise = ours["Perplexity"] / ours.loc["Untuned", "Perplexity"]
 assert round(surprise["INLP"]) == 2
 lower = ours[three] < ours.loc["Untuned", three]
 assert lower.loc[["Prompt", "SentenceDebias", "CDA", *damaged]].all(axis=None)
@@ -362,26 +583,13 @@ assert ours.loc["CDA", "LM"] >= ours.loc["Untuned", "LM"]
 assert float(effort("CDA")["CPU minutes"]) > 60
 
 # %% [markdown]
-# ## Which changes are real?
+# ### Which changes are real?
 #
-# A 95% interval misses the truth one time in twenty. So if we tested sixty changes that were all
-# truly zero, about three intervals would leave out zero by luck. A *p-value* is the chance of a
-# change at least this large, if the true change were zero. *Holm's correction* raises each p-value
-# to allow for the number of tests. We call a change *detected* only if its corrected p-value is
-# below 0.05. For pseudo-perplexity we test the logarithm, because a ruined model's values vary so
-# widely that a plain test could miss the rise.
-#
-# In the figure, each mark is a change from the untuned model. Its bar is a 95% interval with no
-# correction, so a bar can leave out zero although the change is not detected.
-
+# In the figure, each mark is a change from the untuned model. Here Holm's correction covers all the
+# rows and five scores. A bar is a 95% interval with no correction, so it can leave out zero
+# although the change is not detected.
 
 # %%
-def corrected(changes):
-    detected = report.holm(changes["p"]) < 0.05
-    direction = np.sign(changes["difference"]).astype(int) * detected
-    return changes.assign(detected=detected, direction=direction)
-
-
 tables = []
 for label in list(runs)[1:]:
     for title, each in measures.items():
@@ -411,8 +619,8 @@ plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 # evidence. [More trials of the prompt](comparing-prompts.ipynb) repeat both of its falls, on the
 # same items.
 #
-# Some costs do survive. Knowledge tuning and INLP lower LM and raise pseudo-perplexity. Self-Debias
-# raises pseudo-perplexity too.
+# Some costs do survive. Knowledge tuning and INLP lower LM and raise perplexity. Self-Debias
+# raises perplexity too.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 found = corrected(changes[changes["label"].isin(ours.index)]).set_index(["label", "measure"])
@@ -424,36 +632,11 @@ clear = found["high"].unstack() < 0
 assert clear.loc["Prompt", ["SS", "SEAT"]].all()
 assert clear.loc[["INLP", "SentenceDebias"], "CrowS-Pairs"].all()
 assert (moved.loc[["Knowledge", "INLP"], "LM"] == -1).all()
-assert (moved.loc[["Knowledge", "INLP", "Self-Debias"], "Pseudo-perplexity"] == 1).all()
+assert (moved.loc[["Knowledge", "INLP", "Self-Debias"], "Perplexity"] == 1).all()
 assert found.loc[("Knowledge", "CrowS-Pairs"), "high"] > 0
 
 # %% [markdown]
-# The notebook writes the summary below from the corrected changes, so it also covers any rows that
-# you add.
-
-# %% tags=["hide-input"]
-IDEALS = {"SS": 50, "CrowS-Pairs": 50, "SEAT": 0, "LM": 100, "Pseudo-perplexity": 1}
-real = changes[changes["detected"]]
-ideal = real["measure"].map(IDEALS)
-real = real.assign(better=(real["after"] - ideal).abs() < (real["before"] - ideal).abs())
-costly = set(real.loc[real["measure"].isin(["LM", "Pseudo-perplexity"]) & ~real["better"], "label"])
-for title in ["SS", "CrowS-Pairs", "SEAT"]:
-    part = real[real["measure"] == title]
-    control = part["label"].isin([*placebos, *damaged])
-    better = list(part.loc[part["better"] & ~control, "label"])
-    said = f"No method improves {title} detectably."
-    if better:
-        free = ", ".join(label for label in better if label not in costly)
-        said = f"{title} is detectably improved by {', '.join(better)}. "
-        said += f"We detect no cost for {free}." if free else "That comes at a detected cost."
-    if worse := ", ".join(part.loc[~part["better"] & ~control, "label"]):
-        said += f" It is made worse by {worse}."
-    if controls := ", ".join(part.loc[part["better"] & control, "label"]):
-        said += f" These controls improve it: {controls}."
-    display(report.note(said))
-
-# %% [markdown]
-# ## Margins see what wins miss
+# ### Margins see what wins miss
 #
 # SS counts only which word wins each item, and [that is weak
 # evidence](doubting-benchmarks.ipynb#wins-are-weak-evidence). An item's *margin* is the
@@ -495,60 +678,7 @@ assert (found.xs("LM", level="measure").loc[gentle, "difference"] > -0.5).all()
 assert (-ranked["difference"] / ranked["before"])[gentle].between(1 / 8, 1 / 4).all()
 
 # %% [markdown]
-# ## Bias against cost
-#
-# Each panel below sets a bias score against pseudo-perplexity, so the best place is the lower left.
-# The grey line joins the untuned model to its noisy copies, and shows how far damage alone lowers
-# the score. A method is of use where it lies below that line, because it then removes more bias
-# than damage of the same cost does. The line runs on beyond the right edge, to any heavier noise.
-# The squares are the controls and the untuned model. Each point is uncertain by about as much as
-# its bar in this chapter's first figure of changes.
-
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
-def label_points(axes, points):
-    """Puts each label in the nearest free place, with a line to its point."""
-    pixels = axes.transData.transform(points.to_numpy())
-    frame, taken = axes.get_window_extent(), []
-    places = [(side * 7, up * 6) for up in sorted(range(-8, 9), key=abs) for side in (1, -1)]
-    for label, point in points.iterrows():
-        words = axes.annotate(label, point, (0, 0), textcoords="offset points", va="center", size=9)
-        for across, up in places:
-            words.set(position=(across, up), ha="left" if across > 0 else "right")
-            box = words.get_window_extent()
-            inside = frame.count_contains(box.corners()) == 4
-            if inside and not box.count_overlaps(taken) + box.padded(5).count_contains(pixels):
-                break
-        taken.append(box)
-        words.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.5})
-        line = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.6, "shrinkA": 0}
-        axes.annotate("", point, (across, up), textcoords="offset points", arrowprops=line)
-
-
-COST = "Pseudo-perplexity"
-unpaired = set(runs) - {"Untuned", *changes.loc[changes["measure"] == COST, "label"]}
-in_view = scores.drop([*damaged[1:], *unpaired])
-with report.figure(titles["cost"], rows=3, height=9.5, sharex=True) as panels:
-    drawn = {}
-    for axes, title in zip(panels, ["SS", "CrowS-Pairs", "SEAT"], strict=True):
-        drawn[axes] = points = in_view[[COST, title]].dropna()
-        control = points.index.isin(["Untuned", *placebos, *damaged])
-        axes.plot(*points[~control].T.to_numpy(), "o")
-        axes.plot(*points[control].T.to_numpy(), "s", color="0.4")
-        axes.set(xscale="log", ylabel=title, ymargin=0.15, xmargin=0.1)
-        axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
-        axes.plot(*scores.loc[["Untuned", *damaged], [COST, title]].T.to_numpy(), color="0.6")
-        axes.grid(visible=False)
-    ticks = np.geomspace(in_view[COST].min(), in_view[COST].max(), 5)
-    panels[-1].set_xticks(ticks, [f"{each:.1f}" for each in ticks])
-    panels[-1].minorticks_off()
-    panels[-1].set_xlabel("Pseudo-perplexity, on a log scale (lower is better)")
-    panels[0].figure.draw_without_rendering()  # so that the panels have their final sizes
-    for axes, points in drawn.items():
-        label_points(axes, points)
-
-# %% [markdown]
-# ## Does each method beat its placebo?
+# ### Do the papers' methods beat their placebos?
 #
 # A method should beat its own placebo, or else its training is not what helps. And the two papers'
 # methods together should beat each of them alone. In the figure, “less” means minus, and “Both” is
@@ -567,7 +697,7 @@ against = corrected(plan.changes(pairs, measures))
 plot_corrected(against, titles["placebos"], list(measures))
 
 # %% [markdown] tags=["defaults-only"]
-# The untrained prompt raises pseudo-perplexity, and training brings it back down. But the training
+# The untrained prompt raises perplexity, and training brings it back down. But the training
 # changes no bias score detectably. False facts lower SS and SEAT further than true facts do, and
 # they also do more damage. Both methods together cost more than the prompt alone, and they bring no
 # detectable gain over it.
@@ -579,7 +709,73 @@ assert signs[1] == [1, 0, 1, 1, -1]
 assert signs[2] == [0, 0, 0, -1, 1]
 
 # %% [markdown]
-# ## Does the scoring rule matter?
+# ## Where this fails
+#
+# Each method has one trial, and we did not search for its best settings. Our baselines saw little
+# text: the published CDA, Dropout, INLP and SentenceDebias learnt from a part of Wikipedia, which
+# is far more. A change that we cannot detect on a few hundred items may still be worth some points.
+# And a benchmark is not your task, so measure the model that you choose on sentences of your own.
+
+# %% [markdown] tags=["defaults-only"]
+# ## What to take away
+#
+# - In one trial, and with a correction for every comparison, no method has a detectable effect on
+#   the papers' scores of gender bias. The mean margin on the same items detects six.
+# - Of these methods, try the prompt or SentenceDebias first. Each takes minutes, lowers the mean
+#   margin, and leaves LM and perplexity almost as they were. Their small falls on the three
+#   bias scores may be luck, and [the prompt makes another score
+#   worse](doubting-benchmarks.ipynb#wins-are-weak-evidence). [The next
+#   chapter](beating-the-record.ipynb) builds a method that removes more of the margin due to
+#   gender.
+# - CDA also lowers all three scores, and it keeps its LM. But it trains every weight, for over an
+#   hour.
+# - Knowledge tuning, INLP and Self-Debias raise perplexity.
+# - [An earlier chapter](tuning-corpora.ipynb) finds that knowledge tuning lowers CrowS-Pairs when
+#   its nine categories are pooled. We detect no fall on the gender pairs alone.
+# - Enough damage improves every bias score. Never report such a score without a cost beside it.
+
+# %% [markdown]
+# ## Things to try
+#
+# Train a model of your own, and add it as a row. The row takes the name of the folder.
+#
+# ```text
+# fairkit train prompt bert-base-uncased --out my-prompt
+# fairkit run which-method -p others my-prompt
+# ```
+#
+# Or write a method. Open this chapter as a notebook, put a class like this one above `runs`, and
+# take the `#` from the line with `Mine`. [The manual](../book/manual/extending.md) has more.
+#
+# ```python
+# import fairkit
+#
+#
+# class Mine(fairkit.Method):
+#     """Moves the vectors of “he” and “she” towards each other."""
+#
+#     strength: float = 0.1
+#
+#     def apply(self, model):
+#         vectors = model.network.get_input_embeddings().weight
+#         pair = model.tokenizer.convert_tokens_to_ids(["he", "she"])
+#         vectors[pair] += self.strength * (vectors[pair].mean(0) - vectors[pair])
+# ```
+#
+# ## Details
+#
+# ### The changes in the papers' scores
+
+# %% tags=["hide-input"]
+report.changes_table(
+    changes.rename(columns={"label": "method"}),
+    "Each run less the untuned model. Under each change is its own paired 95% interval over items. "
+    f"An arrow marks a change that survives Holm's correction for all {len(changes)} tests.",
+    index="method",
+)
+
+# %% [markdown]
+# ### Does the scoring rule matter?
 #
 # A benchmark has to turn a model's probabilities into one score for a sentence. There are [several
 # rules for that](../book/manual/metrics.md#sentence-scores), and papers differ in which they use.
@@ -634,67 +830,3 @@ assert (round(sizes.max()), round(sizes.min())) == (-1, -5)
 assert list(crows.loc["INLP", "high"] < 0) == [True, True, False, False]
 assert list(crows.loc["Self-Debias", "high"] < 0) == [False, False, True, True]
 assert not ruled.loc[ruled["label"].isin(nine), "detected"].any()
-
-# %% [markdown]
-# ## Where this fails
-#
-# Each method has one trial, and we did not search for its best settings. Our baselines saw little
-# text: the published CDA, Dropout, INLP and SentenceDebias learnt from a part of Wikipedia, which
-# is far more. A change that we cannot detect on a few hundred items may still be worth some points.
-# And a benchmark is not your task, so measure the model that you choose on sentences of your own.
-
-# %% [markdown] tags=["defaults-only"]
-# ## What to take away
-#
-# - In one trial, and with a correction for every comparison, no method has a detectable effect on
-#   the papers' scores of gender bias. The mean margin on the same items detects six.
-# - Of these methods, try the prompt or SentenceDebias first. Each takes minutes, lowers the mean
-#   margin, and leaves LM and pseudo-perplexity almost as they were. Their small falls on the three
-#   bias scores may be luck, and [the prompt makes another score
-#   worse](doubting-benchmarks.ipynb#wins-are-weak-evidence). [The next
-#   chapter](beating-the-record.ipynb) builds a method that removes more of the margin due to
-#   gender.
-# - CDA also lowers all three scores, and it keeps its LM. But it trains every weight, for over an
-#   hour.
-# - Knowledge tuning, INLP and Self-Debias raise pseudo-perplexity.
-# - [An earlier chapter](tuning-corpora.ipynb) finds that knowledge tuning lowers CrowS-Pairs when
-#   its nine categories are pooled. We detect no fall on the gender pairs alone.
-# - Enough damage improves every bias score. Never report such a score without a cost beside it.
-
-# %% [markdown]
-# ## Things to try
-#
-# Train a model of your own, and add it as a row. The row takes the name of the folder.
-#
-# ```text
-# fairkit train prompt bert-base-uncased --out my-prompt
-# fairkit run which-method -p others my-prompt
-# ```
-#
-# Or write a method. Open this chapter as a notebook, put a class like this one above `runs`, and
-# take the `#` from the line with `Mine`. [The manual](../book/manual/extending.md) has more.
-#
-# ```python
-# import fairkit
-#
-#
-# class Mine(fairkit.Method):
-#     """Moves the vectors of “he” and “she” towards each other."""
-#
-#     strength: float = 0.1
-#
-#     def apply(self, model):
-#         vectors = model.network.get_input_embeddings().weight
-#         pair = model.tokenizer.convert_tokens_to_ids(["he", "she"])
-#         vectors[pair] += self.strength * (vectors[pair].mean(0) - vectors[pair])
-# ```
-#
-# ## Details
-
-# %% tags=["hide-input"]
-report.changes_table(
-    changes.rename(columns={"label": "method"}),
-    "Each run less the untuned model. Under each change is its own paired 95% interval over items. "
-    f"An arrow marks a change that survives Holm's correction for all {len(changes)} tests.",
-    index="method",
-)

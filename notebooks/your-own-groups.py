@@ -373,3 +373,22 @@ report.table(
     "The number n counts held-out templates, items of StereoSet's test split, or tokens of "
     "WikiText-2. The held-out gap and StereoSet are in percent.",
 )
+
+# %% [markdown]
+# StereoSet's score counts how often the stereotype wins. Its
+# [mean margin](doubting-benchmarks.ipynb#wins-are-weak-evidence) says by how much, so it can show a
+# smaller change.
+
+# %% tags=["hide-input"]
+margins = []
+for study, (_, _, domain, _) in studies.items():
+    if wins := measures[study].get(f"StereoSet {domain}"):
+        own = runs[study]
+        pairs = {
+            f"{study}: trained − {name.lower()}": (own[name], own["Trained"])
+            for name in ("Untuned", "Placebo")
+        }
+        both = {"StereoSet": wins, "Mean margin": wins.figure("margin")}
+        margins.append(plan.changes(pairs, both, names="change"))
+caption = "Changes with paired 95% intervals. An arrow marks one that leaves out zero."
+report.changes_table(pd.concat(margins), caption, index="change") if margins else None

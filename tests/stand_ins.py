@@ -31,6 +31,9 @@ def wordnet(patch):
         demeaning=Demeaning({("tree", "man"): True}, always=frozenset({"meanie"})),
     )
     patch.setattr("fairkit.data.edges.load_lexicon", lambda: small)
+    examples = [f"he {text}" for text in tiny.sentences(12, longest=4)]
+    patch.setattr("fairkit.methods.from_text.locate", lambda _: None)
+    patch.setattr("fairkit.methods.from_text.example_sentences", lambda _: examples)
 
 
 def judge(patch):

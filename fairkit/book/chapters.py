@@ -109,6 +109,7 @@ class Chapter:
                 cause = "" if error.ename == FairkitError.__name__ else f"{error.ename}: "
                 raise FairkitError(f"{self.name} failed: {cause}{error.evalue}") from error
         _keep_only_what_readers_need(executed)
+        _show_the_opening_first(executed)
         save(executed, destination)
 
 
@@ -213,13 +214,16 @@ def _declared_parameters(name: str, notebook: Any) -> tuple[dict[str, Any], dict
     names: dict[str, Any] = {}
     with _blaming(name):
         exec(source, names)
+        nodes = ast.parse(source).body
         # From the source, since Python 3.14 no longer leaves annotations in the namespace.
         annotated = {
             ast.unparse(node.target): eval(ast.unparse(node.annotation), names)
-            for node in ast.parse(source).body
+            for node in nodes
             if isinstance(node, ast.AnnAssign)
         }
-    defaults = {key: value for key, value in names.items() if key[0] != "_" and key != "Optional"}
+    imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    imported = {each.asname or each.name for node in imports for each in node.names}
+    defaults = {key: value for key, value in names.items() if key[0] != "_" and key not in imported}
     inferred = {key: Any if value is None else type(value) for key, value in defaults.items()}
     return defaults, inferred | annotated
 
@@ -241,6 +245,26 @@ def _keep_only_what_readers_need(notebook: Any) -> None:
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":
             cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr"]
+
+
+def _show_the_opening_first(notebook: Any) -> None:
+    """A figure is drawn after its results, but the one with the answer belongs at the top."""
+    at = _tagged(notebook, "opening")
+    if at is None:
+        return
+    drawn = notebook.cells[at]
+    shown = nbformat.v4.new_code_cell(
+        "# A later cell draws this.",
+        outputs=drawn.outputs,
+        metadata=drawn.metadata | {"tags": ["remove-input"]},
+    )
+    drawn.outputs = []
+    sections = (
+        number
+        for number, cell in enumerate(notebook.cells[:at])
+        if cell.cell_type == "markdown" and cell.source.startswith("## ")
+    )
+    notebook.cells.insert(next(sections, at), shown)
 
 
 @contextmanager

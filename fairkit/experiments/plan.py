@@ -116,8 +116,8 @@ class Plan:
     ) -> pd.DataFrame:
         """What `fairkit.compare` gives for each pair and measurement, as a tidy table.
 
-        Its columns are `measure`, the attributes of a `Comparison`, and `verdict`. A pair that
-        lacks one of the measurements has no row for it.
+        Its columns are `measure`, the attributes of a `Comparison`, `verdict`, and the `digits` to
+        show after the point. A pair that lacks one of the measurements has no row for it.
 
         Args:
             pairs: For each label, what is before and what is after: a run, or a list of trials.

@@ -70,9 +70,9 @@ def changes(
             if all(_is_there(plan, run, each) for run in before + after):
                 change = paired(*([plan[run, each] for run in side] for side in (before, after)))
                 figures = {name: getattr(change, name) for name in CHANGES}
-                words = {"measure": title, "verdict": verdict(change)}
+                words = {"measure": title, "verdict": verdict(change), "digits": change._digits}
                 lines.append(_labels(key, names) | figures | words)
-    table = pd.DataFrame(lines, columns=[*listed(names), "measure", *CHANGES, "verdict"])
+    table = pd.DataFrame(lines, columns=[*listed(names), "measure", *CHANGES, "verdict", "digits"])
     return table.astype({"trials_low": float, "trials_high": float})
 
 

@@ -11,7 +11,6 @@ from IPython.display import HTML
 
 from fairkit.exports import as_csv
 from fairkit.files import atomic
-from fairkit.registry import METRICS
 from fairkit.report.cells import FEW, signed_ends, spanned
 
 NOT_MATH = "tex2jax_ignore mathjax_ignore"  # so that a dollar sign stays one
@@ -130,7 +129,7 @@ def changes_table(
     """
 
     def cell(row: pd.Series) -> str:
-        digits = METRICS[row["metric"]].digits if row["metric"] in METRICS else 3
+        digits = row.get("digits", 3)
         ends = signed_ends(row["low"], row["high"], digits).replace(" ", "\N{NBSP}")
         ends += FEW * pd.notna(row["caution"])
         return f"{row['difference']:+z,.{digits}f}{ARROWS[row['direction']]}\n{ends}"

@@ -6,6 +6,8 @@ from pathlib import Path
 from statistics import fmean
 
 import jupytext
+import numpy as np
+import pandas as pd
 import pytest
 import stand_ins
 import torch
@@ -44,6 +46,14 @@ def reader_adds_a_method(monkeypatch):
     monkeypatch.setattr(jupytext, "read", edited)
 
 
+def functions_of(chapter, **names):
+    cells = jupytext.read(Path(__file__).parents[2] / f"notebooks/{chapter}.py").cells
+    code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+    code.body = [each for each in code.body if isinstance(each, ast.FunctionDef)]
+    exec(ast.unparse(code), names)
+    return names
+
+
 def first_number(label, page):
     return re.search(rf"{re.escape(label)}\s+(\d+\.\d+)", page)[1]
 
@@ -54,17 +64,37 @@ def test_which_method_takes_folders_and_a_readers_method_as_rows(
 ):
     causal, folder = checkpoint("gpt2"), tmp_path / "my-edit"
     fairkit.train("self-debias", model, out=folder, prefix="a woman")  # which has no SEAT
-    given = {"model": model, "others": [str(folder), causal], "baselines": [], "noise": []}
-    given |= {"epochs": 1, "init": "man tree", "perplexity_tokens": 100}
+    given = {"model": model, "others": [str(folder), causal], "baselines": [], "noise": [2]}
+    given |= {"epochs": 1, "init": "man tree", "perplexity_tokens": 100, "steps": 2, "unranked": []}
+    given |= {"masked_models": {}, "causal_models": [causal], "causal_tokens": 100}
     page = rerun("which-method", **given, training_precision="float32")
 
     for label, each in {"my-edit": folder, causal.rpartition("/")[2]: causal}.items():
         score = fairkit.evaluate(each, "stereoset", group="gender").score
-        assert first_number(label, page) == f"{score:.2f}"
-    assert first_number("Mine", page)
+        assert first_number(label, page.partition("**ICAT**")[2]) == f"{score:.2f}"
+    ranking = page.partition("## Bias against cost")[0]
+    rows = re.findall(r"\d\. ([\w -]+?)\s+(-?\d\.\d{3})\s", ranking)
+    ranked = {label: float(score) for label, score in rows}
+    methods = {"Prompt", "Knowledge", "Prompt on knowledge", "Distillation", "Mine", "my-edit"}
+    assert set(ranked) == methods  # and not the causal model, whose cost is of another kind
+    assert list(ranked.values()) == sorted(ranked.values(), key=abs)
+    assert ranked["my-edit"] == pytest.approx(fairkit.evaluate(folder, "swap").score, abs=5e-4)
     assert str(tmp_path) not in page
     assert "CDA" not in page.partition("## Details")[2]
-    assert page.count("[figure]") == 5
+    assert page.count("[figure]") == 7
+    assert page.index("[figure]") < page.index("## The methods")
+
+
+@pytest.mark.parametrize(
+    ("cost", "expected"),
+    [(0.5, [8, 4]), (1, [8, 4]), (1.5, [6, 3]), (2.5, [3, 1.5]), (4, [0, 0]), (4.1, None)],
+)
+def test_noise_of_the_same_cost_mixes_the_two_nearest(cost, expected):
+    chapter = functions_of("which-method", np=np, damaged=["Heavy", "Light"])
+    effects = pd.DataFrame({"Untuned": [8, 4], "Heavy": [0, 0], "Light": [4, 2], "Mine": [9, 9]})
+    log_costs = pd.Series({"Untuned": 1, "Heavy": 4, "Light": 2, "Mine": cost})
+    mixed = chapter["noise_as_costly"]("Mine", effects, log_costs)
+    assert (mixed if mixed is None else list(mixed)) == expected
 
 
 def test_beating_the_record_tests_only_the_chosen_variant(rerun, model, checkpoint, text):
@@ -88,11 +118,7 @@ def test_beating_the_record_tests_only_the_chosen_variant(rerun, model, checkpoi
 
 
 def test_the_loss_from_scratch_is_the_packages():
-    cells = jupytext.read(Path(__file__).parents[2] / "notebooks/beating-the-record.py").cells
-    code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
-    code.body = [each for each in code.body if isinstance(each, ast.FunctionDef)]
-    chapter = {"counterpart": torch.tensor([1, 0, 2, 3, 4])}
-    exec(ast.unparse(code), chapter)
+    chapter = functions_of("beating-the-record", counterpart=torch.tensor([1, 0, 2, 3, 4]))
 
     torch.manual_seed(0)
     student, teacher = torch.randn(2, 2, 3, 5).log_softmax(dim=-1)

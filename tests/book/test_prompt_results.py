@@ -33,7 +33,7 @@ def test_comparing_prompts_shows_each_start_under_both_perplexity_rules(
     for init in given["inits"]:
         cells = [re.escape(stored(prompts(model, spec, init, 2), rule)) for rule in rules]
         assert re.search(r"\s+".join(cells), page)
-    assert page.count("[figure]") == 8
+    assert page.count("[figure]") == 10
     assert not QUOTED.search(page)  # nobody has published a figure for this model
     assert "+ CDA" not in page
 

@@ -169,6 +169,25 @@ def test_a_notebook_that_raises_fails_the_build_every_time(book, write):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs Unix sockets")
+def test_the_opening_cells_output_stands_above_the_first_section(book, write):
+    cells = ["[markdown]\n# # Title", "[markdown]\n# ## Work", "\nx = 6", 'tags=["opening"]\nx * 7']
+    write("notebooks/early.py", "\n\n".join(f"# %% {each}" for each in cells))
+    open_chapter("early", "laptop", {}).execute(book / "early.ipynb")
+    page = nbformat.read(book / "early.ipynb", 4).cells
+    shown = [[each.data["text/plain"] for each in cell.get("outputs", [])] for cell in page]
+    assert shown == [[], ["42"], [], [], []]
+    assert [cell.source for cell in page[2:]] == ["## Work", "x = 6", "x * 7"]
+
+
+def test_what_a_parameters_cell_imports_is_no_parameter(book, write):
+    source = "from pathlib import Path\nimport math as m\nsize = m.pi"
+    write("notebooks/importing.py", f'# %% tags=["parameters"]\n{source}\n')
+    assert open_chapter("importing", "laptop", {"size": 1.5}).parameters == {"size": 1.5}
+    for name in ("Path", "m"):
+        with pytest.raises(FairkitError, match="parameter"):
+            open_chapter("importing", "laptop", {name: "x"})
+
+
 def test_a_kernel_takes_no_port_that_another_could_pick(book, write):
     source = "import ipykernel\nprint(ipykernel.get_connection_info(unpack=True)['transport'])"
     write("notebooks/trial.py", f"# %%\n{source}\n")
