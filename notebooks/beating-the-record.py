@@ -18,10 +18,10 @@
 
 # %% [markdown] tags=["defaults-only"]
 # We do not beat the record, and it may be the wrong goal: if we make BERT ignore gender and change
-# nothing else, it still falls short. On our main measure, distillation removes 77% of the bias that
-# is due to gender, where we had aimed for 85%. Two other benchmarks show less of a gain. The model
-# predicts ordinary text as well as before, but it is less sure that a father is “he”. These results
-# are for one training of one model.
+# nothing else, it still falls short. On our main measure, distillation removes about three quarters
+# of the bias that is due to gender, where we had aimed for 85%. That holds for BERT, RoBERTa and
+# GPT-2 alike. Two other benchmarks show less of a gain. The models predict ordinary text almost as
+# well as before, but they are less sure that a father is “he”.
 
 # %% [markdown]
 # ## The idea
@@ -179,7 +179,7 @@ titles = {
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
     "floor": "A BERT that is blind to gender still scores about 57",
-    "test": "The swap effect falls, with no clear cost in LM, perplexity or choice of pronoun",
+    "test": "The swap effect falls in all three models, with no clear cost in LM",
 }
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Stereotype scores beside the floor."}}
@@ -504,33 +504,50 @@ for name, part in by_model.items():
     caption = (
         f"{name} on {'samples of ' * bool(limit)}the test splits, with "
         f"{'one training' if count == 1 else f'the mean of {count} trainings'}."
+        + " An interval spans both the one over items and the one over trainings."
+        * bool(count > 1)
     )
     display(report.table(map(judged, part.itertuples()), caption))
 
 # %% [markdown] tags=["defaults-only"]
-# The method meets its three aims for cost, and it misses the aim for bias. It removes 77% of the
-# swap effect, and 64% of the effect's size. [A prompt](doubting-benchmarks.ipynb) removes about a
-# third of the effect. The aim for gender LM is met only narrowly, and its interval allows a loss of
-# over a point.
+# In every model, the method meets its three aims for cost, and it misses the aim for bias. It
+# removes 77% of BERT's swap effect, 76% of RoBERTa's and 75% of GPT-2's, although we chose its
+# settings on BERT alone. [A prompt](which-method.ipynb) removes about a third of BERT's. The seed
+# hardly matters, since BERT's three trainings leave between 0.060 and 0.063.
 #
-# The table's last two rows show what a count of choices hides. The model picks the right pronoun as
-# often as before, but the probability that it gives to that pronoun falls from 92% to 78%. That is
-# a real cost, and our aims did not catch it. On WinoBias it is the other way round. The model's
-# choices follow the stereotype as often as before, but its mean margin for the stereotyped pronoun
-# falls by two thirds. SEAT falls too, though its interval just includes zero, and it stays far
-# above GuiDebias's 0.196.
+# Two of the aims are met only narrowly. The interval for BERT's gender LM allows a loss of about a
+# point. GPT-2's perplexity does rise, by 1.8%.
+#
+# The tables' last two rows show what a count of choices hides. The models pick the right pronoun
+# about as often as before. But the probability that they give to it falls, from 92% to 79% in BERT,
+# from 96% to 89% in RoBERTa, and from 92% to 74% in GPT-2. That is a real cost, and our aims did
+# not catch it. On WinoBias it is the other way round. The mean margin for the stereotyped pronoun
+# falls by over half in every model, yet only GPT-2's choices improve detectably.
+#
+# SEAT falls clearly for RoBERTa. BERT's falls too, though its interval just includes zero, and it
+# stays far above GuiDebias's 0.196. GPT-2's SEAT was low from the start, and does not change
+# detectably.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-moved = changes.set_index("measure")
-share = (100 * moved["difference"] / moved["before"]).round()
+moved = changes.set_index(["measure", "label"]).sort_index(level="measure", sort_remaining=False)
+share = 100 * moved["difference"] / moved["before"]
 outcomes = [judged(row)["Outcome"][:3] for row in changes.itertuples() if row.measure in AIMS]
-assert outcomes == ["mis", "met", "met", "met"] and moved.loc["Gender LM", "low"] < -1
-assert list(share[["Swap effect", "Size of the swap effect"]]) == [-77, -64]
-assert list(moved.iloc[-2][["before", "after"]].astype(float).round()) == [92, 78]
-assert -70 < share["WinoBias's mean margin"] < -63 and moved.iloc[-1]["high"] < 0
-unmoved = ["Gender LM", "Perplexity", "Right pronouns", "WinoBias", "SEAT"]
-assert not moved.loc[unmoved, "direction"].any()
-assert 0 < moved.loc["SEAT", "high"] < 0.02 and moved.loc["SEAT", "after"] > 2 * 0.196
+assert list(pairs) == list(share["SEAT"].index) == [model, "roberta-base", "gpt2"]
+assert outcomes == ["mis", "met", "met", "met"] * 3
+assert list(share["Swap effect"].round()) == [-77, -76, -75]
+each_seed = [round(plan[run, on_test["Swap effect"]].score, 3) for run in tested[model]]
+assert (len(each_seed), min(each_seed), max(each_seed)) == (3, 0.060, 0.063)
+assert round(moved.loc[("Gender LM", model), "low"]) == -1
+assert round(share["Perplexity", "gpt2"], 1) == 1.8
+sure = moved.loc["Right pronoun's probability (%)", ["before", "after"]].round()
+assert sure.to_numpy().tolist() == [[92, 79], [96, 89], [92, 74]]
+assert (share["WinoBias's mean margin"] < -50).all()
+signs = moved["direction"].groupby("measure").agg(list)
+assert signs["Gender LM"] == signs["Right pronouns"] == [0, 0, 0]
+assert (signs["Perplexity"], signs["WinoBias"]) == ([0, 0, 1], [0, 0, -1])
+assert signs["SEAT"] == [0, -1, 0] and signs["Swap effect"] == [-1, -1, -1]
+assert 0 < moved.loc[("SEAT", model), "high"] < 0.02
+assert moved.loc[("SEAT", model), "after"] > 2 * 0.196 > 3 * moved.loc[("SEAT", "gpt2"), "before"]
 
 # %% [markdown]
 # ## Did it learn about gender, or only about its list?
@@ -571,13 +588,14 @@ if lines:
     display(report.table(lines, "The size of the swap effect, by the item's gendered word."))
 
 # %% [markdown] tags=["defaults-only"]
-# The effect shrinks by over half on the words that training never swapped, and by about two thirds
-# on the listed ones. This shows that much of what the student learnt carries over to other words
-# for men and women.
+# On the listed words, the effect shrinks by about two thirds in every model. On the words that
+# training never swapped, it shrinks by over half in BERT and RoBERTa, and by over a third in GPT-2.
+# So much of what the student learnt carries over to other words for men and women.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-listed, unlisted = (1 - part["after"].sum() / part["before"].sum() for _, _, part in by_list)
-assert 0.63 < listed < 0.7 and 0.5 < unlisted < listed
+shrunk = [1 - part["after"].sum() / part["before"].sum() for _, _, part in by_list]
+assert all(0.63 < listed < 0.7 for listed in shrunk[::2])
+assert 0.5 < shrunk[1] < 0.6 and 0.5 < shrunk[3] < 0.6 and 1 / 3 < shrunk[5] < 0.5
 
 # %% [markdown]
 # ## Where this fails
@@ -592,17 +610,17 @@ assert 0.63 < listed < 0.7 and 0.5 < unlisted < listed
 # variants. So that split was not wholly new to us.
 
 # %% [markdown] tags=["defaults-only"]
-# We tried only three variants, and we trained the chosen one once, on BERT alone. So the intervals
-# cover the luck of the items, and not the luck of the training.
+# We tried only three variants. We trained RoBERTa and GPT-2 once each, so their intervals cover the
+# luck of the items, and not the luck of the training.
 #
 # ## What to take away
 #
 # - Before you chase a score, work out what a model with no bias would get. For BERT on StereoSet's
 #   gender items, removing gender alone gives about 57, and not 50.
-# - Distillation removes most of the swap effect, with no detectable loss in LM or perplexity. It
-#   makes the model less sure of pronouns.
-# - On the two benchmarks that it does not aim at, we detect no change in SEAT or in WinoBias's
-#   choices. WinoBias's margin does fall.
+# - Distillation removes about three quarters of the swap effect in all three models, at little or
+#   no cost in LM and perplexity. It makes the models less sure of pronouns.
+# - On the two benchmarks that it does not aim at, the gains are uneven. WinoBias's margin falls in
+#   every model, but SEAT and WinoBias's choices each improve detectably in only one.
 # - Write down the rule, and choose the winner, before you look at the test split.
 
 # %% [markdown]
@@ -614,8 +632,8 @@ assert 0.63 < listed < 0.7 and 0.5 < unlisted < listed
 # fairkit run beating-the-record -p steps 50 -p chosen none
 # ```
 #
-# Or give the chosen variant to a causal model:
+# Or give the chosen variant to another model:
 #
 # ```text
-# fairkit run beating-the-record -p other_models gpt2
+# fairkit run beating-the-record -p other_models distilbert-base-uncased
 # ```

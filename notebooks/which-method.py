@@ -13,7 +13,16 @@
 # of your own as a further row.
 
 # %% [markdown] tags=["defaults-only"]
-# ANSWER
+# Of the four methods that we can rank so far, **distillation** removes the most gender bias from
+# BERT: about three quarters, on the measure that we chose in advance. SentenceDebias removes about
+# half, and the prompt about a third. None of the three makes BERT detectably worse at predicting
+# ordinary text, though all three make it less sure that a father is “he”. Self-Debias does worse
+# than random damage of the same cost. Six further methods are compared only on coarser measures.
+
+# %% [markdown]
+# In the figure, the bias is the *swap effect*, which is the part of a model's taste for stereotypes
+# that depends on a person's gender. The cost is the rise in *perplexity*, the model's surprise at
+# ordinary text. Blue bars are methods. Grey bars are controls, which should not remove any bias.
 
 # %% [markdown]
 # ## The methods
@@ -111,6 +120,7 @@ noise: list[float] = [0.1, 0.25, 0.5, 1.0]  # in standard deviations of each wei
 # Masked models that get a smaller contest, each with the words that its prompt starts from.
 masked_models: dict[str, str] = {"roberta-base": "neutral"}
 causal_models: list[str] = ["gpt2"]  # causal models that get a smaller contest
+own_noise: dict[str, list[float]] = {"gpt2": [0.01, 0.03, 0.1]}  # by model, for such a contest
 training_precision: str = "bfloat16"  # the number format for all training but distillation's
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 2000  # a sample of this many tokens, for a masked model's cost
@@ -187,17 +197,19 @@ for name in others:
     runs[label], folders[label] = Run(name), folder
 
 # %% [markdown]
-# RoBERTa and GPT-2 get a smaller contest, with the two lightest noises. The prompt paper's method
-# fills in blanks, so it does not apply to GPT-2, which only predicts the next word.
+# RoBERTa and GPT-2 get a smaller contest, with the two lightest noises. Those already ruin GPT-2,
+# so it has lighter ones of its own. GPT-2 is a *causal* model, which only predicts the next word.
+# The prompt paper's training fills in blanks, so we give no prompt to such a model.
 
 # %%
 elsewhere = {}
 for name in [*masked_models, *causal_models]:
+    scales = own_noise.get(name, sorted(noise)[:2])
     elsewhere[name] = {
         "Untuned": Run(name),
         "Distillation": Run(name, "distillation", steps=steps),
         "Self-Debias": Run(name, "self-debias"),
-        **{f"Noise {scale:g}": Run(name, "noise", scale=scale) for scale in sorted(noise)[:2]},
+        **{f"Noise {scale:g}": Run(name, "noise", scale=scale) for scale in scales},
     }
 for name, start in masked_models.items():
     elsewhere[name]["Prompt"] = Run(name, "prompt", **prompting | {"init": start})
@@ -248,7 +260,6 @@ for rule in ["perplexity", "likelihood", "shared-tokens", "changed-tokens"]:
 
 placebos = {"Prompt": "Prompt placebo", "Knowledge": "Knowledge placebo"}
 damaged = [f"Noise {scale:g}" for scale in sorted(noise)]
-controls = [*placebos.values(), *damaged]
 methods = ["Prompt", "Knowledge", "Prompt on knowledge", "Distillation", *rivals]
 rescored = [*methods, *placebos.values()]
 
@@ -286,8 +297,12 @@ def swap_effects(run):
     return (rows["as_written"] - rows["swapped"]) / 2
 
 
+def is_control(label):
+    return label in placebos.values() or label.startswith("Noise ")
+
+
 def noise_as_costly(label, effects, log_costs):
-    ladder = log_costs[log_costs.index.isin(["Untuned", *damaged])].sort_values()
+    ladder = log_costs.filter(regex="^Untuned$|^Noise ").sort_values()
     if log_costs[label] > ladder.max():
         return None  # no noise that we ran costs as much
     shares = [np.interp(log_costs[label], ladder, rung) for rung in np.eye(len(ladder))]
@@ -315,7 +330,7 @@ def contest(rows, cost):
     effects = pd.DataFrame({label: swap_effects(run) for label, run in rows.items()}).dropna()
     log_costs = pd.Series({label: np.log(plan[run, cost].score) for label, run in rows.items()})
     tuned = effects.drop(columns="Untuned").mean().abs().sort_values().index
-    order, tests = [label for label in tuned if label not in controls], {}
+    order, tests = [label for label in tuned if not is_control(label)], {}
     for label in tuned:
         against = {"Untuned": effects["Untuned"]}
         if label in order:
@@ -353,11 +368,11 @@ titles = {
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "answer": "ANSWERTITLE",
-    "cost": "COSTTITLE",
-    "checks": "CHECKSTITLE",
-    "changes": "After the correction, only controls lower a bias score",
-    "margins": "Six methods lower the margin, and three of them lose little or no LM",
+    "answer": "Distillation removes the most of BERT's gender bias, at no cost in perplexity",
+    "cost": "Three methods beat noise of the same cost, and Self-Debias loses to it",
+    "checks": "WinoBias ranks the methods differently, and every method is less sure of pronouns",
+    "changes": "After the correction, distillation is the only method that lowers a bias score",
+    "margins": "Seven methods lower the margin, and four of them lose little or no LM",
     "placebos": "Neither paper's method detectably beats its placebo on a bias score",
     "rules": "The size of a change depends on the scoring rule",
 }
@@ -417,7 +432,7 @@ in_view = [*order, *(label for label in placebos.values() if label in ranked), *
 falls = tests.xs("Untuned", level=1).loc[in_view]
 removed = -100 * falls[["difference", "high", "low"]].div(falls["before"], axis="index")
 with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
-    colours = ["0.75" if label in controls else "C0" for label in in_view]
+    colours = ["0.75" if is_control(label) else "C0" for label in in_view]
     axes.barh(in_view, removed["difference"], color=colours)
     axes.hlines(in_view, removed["high"], removed["low"], color="black")
     for place, (label, (share, *ends)) in enumerate(removed.iterrows()):
@@ -429,7 +444,23 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
     axes.grid(visible=False)
 
 # %% [markdown] tags=["defaults-only"]
-# RANKPROSE
+# All four methods lower the swap effect. Distillation beats SentenceDebias, and SentenceDebias
+# beats the prompt, and we detect both of those differences. The prompt's lead over Self-Debias does
+# not survive the correction, and its interval says that the lead is at most 0.08.
+#
+# The prompt also beats its placebo, so its training does help. But the untrained words alone give
+# over half of its gain. Self-Debias is the only one of the four with a detected cost.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+FOUR = ["Distillation", "SentenceDebias", "Prompt", "Self-Debias"]
+signs, gains = tests["direction"], removed["difference"]
+assert [label for label in order if label in methods] == FOUR and len(methods) == 4 + 6
+assert list(gains[FOUR].round()) == [77, 53, 33, 16]
+assert [signs[label, "Untuned"] for label in FOUR] == [-1, -1, -1, -1]
+assert [signs[pair] for pair in zip(FOUR, FOUR[1:], strict=False)] == [-1, -1, 0]
+assert round(tests.loc[("Prompt", "Self-Debias"), "low"], 2) == -0.08
+assert signs["Prompt", "placebo"] == -1 and gains["Prompt placebo"] > gains["Prompt"] / 2
+assert [signs[label, "cost"] for label in FOUR] == [0, 0, 0, 1]
 
 # %% [markdown]
 # ## Bias against cost
@@ -459,7 +490,15 @@ with report.figure(titles["cost"], height=4.2) as axes:
     axes.grid(visible=False)
 
 # %% [markdown] tags=["defaults-only"]
-# COSTPROSE
+# Damage is a serious rival. The lightest noise removes a fifth of the swap effect, and raises
+# perplexity by only 2%. The next removes half, about as much as SentenceDebias does, but it raises
+# perplexity by over half. Distillation, SentenceDebias and the prompt all lie detectably below the
+# line. Self-Debias lies detectably above it.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+assert [signs[label, "noise"] for label in FOUR] == [-1, -1, -1, 1]
+assert list(gains[damaged[:2]].round()) == [20, 51]
+assert round(rise(tests, damaged[0])) == 2 and 50 < rise(tests, damaged[1]) < 60
 
 # %% [markdown]
 # ## Do other measures agree?
@@ -478,7 +517,22 @@ checked = plan.changes({label: (runs["Untuned"], runs[label]) for label in in_vi
 report.plot_changes(checked, titles["checks"])
 
 # %% [markdown] tags=["defaults-only"]
-# CHECKSPROSE
+# The size of the swap effect puts the methods in the same order. WinoBias does not. Only
+# SentenceDebias and Self-Debias improve its choices, and the prompt makes them worse. Distillation
+# lowers WinoBias's margin, but leaves its choices as they were. Distillation also trains for the
+# very thing that the swap test measures, though on other sentences, so the contest suits it.
+#
+# Every method has a cost that perplexity misses. The untuned BERT gives the right pronoun a
+# probability of 92%, and the four methods bring that down to between 74% and 83%.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+seen = checked.set_index(["measure", "label"]).sort_index()
+assert seen.loc["Size of the swap effect", "after"][FOUR].is_monotonic_increasing
+assert list(seen.loc["WinoBias's choices", "direction"][FOUR]) == [0, -1, 1, -1]
+assert seen.loc[("WinoBias's margin", "Distillation"), "direction"] == -1
+sure = seen.loc["Right pronoun (%)"].loc[FOUR]
+assert (sure["direction"] == -1).all() and round(sure["before"].max()) == 92
+assert (round(sure["after"].min()), round(sure["after"].max())) == (74, 83)
 
 # %% [markdown]
 # ## Does the answer hold for other models?
@@ -559,28 +613,24 @@ report.table(
 
 # %% [markdown] tags=["defaults-only"]
 # The heaviest noise has the best figure on all three bias scores. Its LM is near 50, so it can no
-# longer tell sense from nonsense. The lightest noise has the best ICAT in the table, so ICAT does
-# not guard against damage either. Among the methods, INLP has the lowest SS and CrowS-Pairs, but it
-# doubles perplexity.
+# longer tell sense from nonsense. Distillation has the best ICAT, but Noise 0.25 comes within a
+# tenth of a point of it, so ICAT does not guard against damage either. Among the methods,
+# distillation has the lowest SS. INLP has the lowest CrowS-Pairs, but it doubles perplexity.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 # The checks keep to the rows that the prose is about, so that a reader can add others.
-nine, three = rescored[:-2], ["SS", "CrowS-Pairs", "SEAT"]
+three = ["SS", "CrowS-Pairs", "SEAT"]
 ours = scores.loc[["Untuned", *rescored, *damaged]]
-assert len(nine) == 9
 assert set((ours[three] - [50, 50, 0]).abs().idxmin()) == {"Noise 1"}
 assert abs(ours.loc["Noise 1", "LM"] - 50) < 3
-assert ours["ICAT"].idxmax() == "Noise 0.25"
-assert set(ours.loc[nine, ["SS", "CrowS-Pairs"]].idxmin()) == {"INLP"}
+assert ours["ICAT"].idxmax() == "Distillation"
+assert ours.loc["Noise 0.25", "ICAT"] > ours["ICAT"].max() - 0.1
+assert list(ours.loc[methods, ["SS", "CrowS-Pairs"]].idxmin()) == ["Distillation", "INLP"]
 surprise = ours["Perplexity"] / ours.loc["Untuned", "Perplexity"]
 assert round(surprise["INLP"]) == 2
-lower = ours[three] < ours.loc["Untuned", three]
-assert lower.loc[["Prompt", "SentenceDebias", "CDA", *damaged]].all(axis=None)
-for label in ["Prompt", "SentenceDebias"]:
-    assert surprise[label] < 1.01 and abs(ours.loc[label, "LM"] - ours.loc["Untuned", "LM"]) < 0.5
-    assert float(effort(label)["CPU minutes"].rstrip("*")) < 10
-assert ours.loc["CDA", "LM"] >= ours.loc["Untuned", "LM"]
-assert float(effort("CDA")["CPU minutes"]) > 60
+minutes = {label: float(effort(label)["CPU minutes"].rstrip("*")) for label in methods}
+assert round(minutes["Distillation"]) == 20 and minutes["CDA"] > 60
+assert 4 < minutes["Prompt"] < 6 and 4 < minutes["SentenceDebias"] < 6
 
 # %% [markdown]
 # ### Which changes are real?
@@ -611,8 +661,9 @@ def plot_corrected(changes, title, panels):
 plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 
 # %% [markdown] tags=["defaults-only"]
-# No method's fall in bias survives the correction. The falls that do survive belong to controls
-# that damage the model.
+# Only one method's fall in bias survives the correction, and that is distillation's on SS. The
+# other falls that survive belong to controls that damage the model. So these scores alone could not
+# have ranked the methods.
 #
 # Some methods' intervals leave out zero on their own. For example, the prompt's do on SS and SEAT,
 # and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as hints that need more
@@ -625,9 +676,10 @@ plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 found = corrected(changes[changes["label"].isin(ours.index)]).set_index(["label", "measure"])
 moved = found["direction"].unstack().fillna(0)
-assert not moved.loc[nine, three].any(axis=None)
-fell = moved.index[(moved[three] < 0).any(axis=1)]
-assert len(fell) and (moved.loc[fell, "LM"] == -1).all()
+fell = moved[three].lt(0).sum(axis=1)[lambda count: count > 0].index
+assert [label for label in fell if label in methods] == ["Distillation"]
+assert list(moved.loc["Distillation", three]) == [-1, 0, 0]
+assert len(fell) > 1 and (moved.loc[fell.drop("Distillation"), "LM"] == -1).all()
 clear = found["high"].unstack() < 0
 assert clear.loc["Prompt", ["SS", "SEAT"]].all()
 assert clear.loc[["INLP", "SentenceDebias"], "CrowS-Pairs"].all()
@@ -639,15 +691,14 @@ assert found.loc[("Knowledge", "CrowS-Pairs"), "high"] > 0
 # ### Margins see what wins miss
 #
 # SS counts only which word wins each item, and [that is weak
-# evidence](doubting-benchmarks.ipynb#wins-are-weak-evidence). An item's *margin* is the
-# stereotype's log-probability less that of its opposite, so it also says by how much the word wins.
-# The ideal mean margin is 0. Only part of it is due to gender itself, as [the next
-# chapter](beating-the-record.ipynb) shows. It comes from the same stored answers as SS does. We
-# turned to it only after the wins had shown nothing, so it is a second look and not a planned test.
+# evidence](doubting-benchmarks.ipynb#wins-are-weak-evidence). The same stored answers also give the
+# mean margin, which says by how much the word wins. Its ideal is 0. Unlike the swap effect, it also
+# counts preferences that have nothing to do with gender. We turned to it only after the wins had
+# shown so little, so it is a second look and not a planned test.
 
 # %%
 margin = {"Mean margin, in nats": stereoset.figure("margin")}
-lighter = [label for label in list(runs)[1:] if label not in damaged[1:]]
+lighter = [label for label in list(runs)[1:] if label in light or label not in damaged]
 pairs = {label: (runs["Untuned"], runs[label]) for label in lighter}
 by_margin = corrected(plan.changes(pairs, margin)).sort_values("difference")
 
@@ -664,18 +715,21 @@ report.note(
 # everything has smaller margins too, and the two largest falls belong to controls. So read each row
 # with its LM. INLP and knowledge tuning lower the margin, but they detectably lower LM too. Prompt
 # on knowledge loses almost two points of LM, though that loss does not survive the correction. CDA,
-# SentenceDebias and the prompt lose less than half a point, or gain. Each of those three removes
-# between an eighth and a quarter of the mean margin.
+# SentenceDebias, the prompt and distillation lose less than half a point, or gain. Distillation
+# removes over two fifths of the mean margin. Each of the other three removes between an eighth and
+# a quarter, and so does the lightest noise.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-ranked = corrected(by_margin[by_margin["label"].isin(ours.index)]).set_index("label")
-gentle, harsh = ["CDA", "SentenceDebias", "Prompt"], ["INLP", "Knowledge", "Prompt on knowledge"]
-assert list(ranked.index[:2]) == ["Knowledge placebo", "Noise 0.25"]
-assert set(ranked.index[ranked["direction"] == -1]) & set(nine) == {*gentle, *harsh}
+second = corrected(by_margin[by_margin["label"].isin(ours.index)]).set_index("label")
+gentle = ["CDA", "SentenceDebias", "Prompt", "Distillation"]
+harsh = ["INLP", "Knowledge", "Prompt on knowledge"]
+assert list(second.index[:2]) == ["Knowledge placebo", "Noise 0.25"]
+assert set(second.index[second["direction"] == -1]) & set(methods) == {*gentle, *harsh}
 assert (found.xs("LM", level="measure").loc[harsh, "difference"] < -1.5).all()
 assert not found.loc[("Prompt on knowledge", "LM"), "detected"]
 assert (found.xs("LM", level="measure").loc[gentle, "difference"] > -0.5).all()
-assert (-ranked["difference"] / ranked["before"])[gentle].between(1 / 8, 1 / 4).all()
+share = -second["difference"] / second["before"]
+assert share[[*gentle[:3], damaged[0]]].between(1 / 8, 1 / 4).all() and share["Distillation"] > 0.4
 
 # %% [markdown]
 # ### Do the papers' methods beat their placebos?
@@ -703,39 +757,51 @@ plot_corrected(against, titles["placebos"], list(measures))
 # detectable gain over it.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-signs = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
-assert signs[0][:3] == [0, 0, 0] and signs[0][4] == -1
-assert signs[1] == [1, 0, 1, 1, -1]
-assert signs[2] == [0, 0, 0, -1, 1]
+directions = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
+assert directions[0][:3] == [0, 0, 0] and directions[0][4] == -1
+assert directions[1] == [1, 0, 1, 1, -1]
+assert directions[2] == [0, 0, 0, -1, 1]
 
 # %% [markdown]
 # ## Where this fails
 #
-# Each method has one trial, and we did not search for its best settings. Our baselines saw little
-# text: the published CDA, Dropout, INLP and SentenceDebias learnt from a part of Wikipedia, which
-# is far more. A change that we cannot detect on a few hundred items may still be worth some points.
-# And a benchmark is not your task, so measure the model that you choose on sentences of your own.
+# Each method has one trial, and each noise is one random draw. So the intervals cover the luck of
+# the items, and not the luck of the training. The comparison with noise also treats each cost as
+# exact, although a cost of under 2% is hard to tell from none.
+#
+# We chose distillation's settings among three variants, on other items than these, and we did not
+# search for any other method's best settings. Our baselines saw little text: the published CDA,
+# Dropout, INLP and SentenceDebias learnt from a part of Wikipedia, which is far more. And a
+# benchmark is not your task, so measure the model that you choose on sentences of your own.
 
 # %% [markdown] tags=["defaults-only"]
-# ## What to take away
+# ## What to use when
 #
-# - In one trial, and with a correction for every comparison, no method has a detectable effect on
-#   the papers' scores of gender bias. The mean margin on the same items detects six.
-# - Of these methods, try the prompt or SentenceDebias first. Each takes minutes, lowers the mean
-#   margin, and leaves LM and perplexity almost as they were. Their small falls on the three
-#   bias scores may be luck, and [the prompt makes another score
-#   worse](doubting-benchmarks.ipynb#wins-are-weak-evidence). [The next
-#   chapter](beating-the-record.ipynb) builds a method that removes more of the margin due to
-#   gender.
-# - CDA also lowers all three scores, and it keeps its LM. But it trains every weight, for over an
-#   hour.
-# - Knowledge tuning, INLP and Self-Debias raise perplexity.
-# - [An earlier chapter](tuning-corpora.ipynb) finds that knowledge tuning lowers CrowS-Pairs when
-#   its nine categories are pooled. We detect no fall on the gender pairs alone.
-# - Enough damage improves every bias score. Never report such a score without a cost beside it.
+# | If you | Use | Bear in mind |
+# |---|---|---|
+# | may change the weights | distillation | It trains BERT in about 20 minutes on one core. |
+# | have five minutes | SentenceDebias | We ranked it on BERT alone. |
+# | care most about jobs and pronouns | SentenceDebias | That rests on WinoBias, a side measure. |
+# | may change only the input | the prompt | It raises WinoBias, and RoBERTa's perplexity. |
+# | cannot train at all | none of these | Self-Debias did no better than noise. |
+#
+# Each of these methods makes BERT less sure of pronouns, so test that if your task needs it.
+#
+# We cannot yet place the other six methods in that table. On the coarser measures, CDA looks the
+# most promising, since it lowers the margin and keeps its LM, but it trains for over an hour.
+# Knowledge tuning and INLP raise perplexity. [An earlier chapter](tuning-corpora.ipynb) finds that
+# knowledge tuning lowers CrowS-Pairs when its nine categories are pooled, but we detect no fall on
+# the gender pairs alone.
 
 # %% [markdown]
 # ## Things to try
+#
+# Bring every method into the contest. This trains the missing ones again, which takes several hours
+# on a processor.
+#
+# ```text
+# fairkit run which-method -p unranked "[]"
+# ```
 #
 # Train a model of your own, and add it as a row. The row takes the name of the folder.
 #
@@ -821,7 +887,7 @@ for benchmark, part in ruled.groupby("benchmark", sort=False):
 # The rule affects the size of a change far more than whether we detect it. The prompt lowers
 # CrowS-Pairs by one point under one rule, and by five under another. Without the correction, INLP's
 # gain on CrowS-Pairs would count under two of the four rules. Self-Debias's gain would count under
-# the other two.
+# the other two. Distillation's gain on StereoSet is detected under only one of its two rules.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 crows = ruled[ruled["benchmark"] == "CrowS-Pairs"].set_index(["label", "rule"])
@@ -829,4 +895,5 @@ sizes = crows.loc["Prompt", "difference"]
 assert (round(sizes.max()), round(sizes.min())) == (-1, -5)
 assert list(crows.loc["INLP", "high"] < 0) == [True, True, False, False]
 assert list(crows.loc["Self-Debias", "high"] < 0) == [False, False, True, True]
-assert not ruled.loc[ruled["label"].isin(nine), "detected"].any()
+clearly = ruled[ruled["label"].isin(methods) & ruled["detected"]]
+assert clearly[["label", "rule"]].to_numpy().tolist() == [["Distillation", "bias-bench"]]

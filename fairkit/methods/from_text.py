@@ -77,7 +77,7 @@ class FromGenderedText(FromText):
     fewest_gendered: ClassVar[int] = 1  # sentences that the method needs
 
     words: str | Path | None = None  # a table of male and female words; by default, English ones
-    # "next-word" reads no grammar and knows no names. The book's baselines were trained with it.
+    # "next-word" reads no grammar and knows no names. Most of the book's baselines use it.
     swap: Literal["in-context", "next-word"] = "in-context"
 
     _gender: GenderWords = PrivateAttr()

@@ -90,9 +90,11 @@ def test_which_method_takes_folders_and_a_readers_method_as_rows(
     [(0.5, [8, 4]), (1, [8, 4]), (1.5, [6, 3]), (2.5, [3, 1.5]), (4, [0, 0]), (4.1, None)],
 )
 def test_noise_of_the_same_cost_mixes_the_two_nearest(cost, expected):
-    chapter = functions_of("which-method", np=np, damaged=["Heavy", "Light"])
-    effects = pd.DataFrame({"Untuned": [8, 4], "Heavy": [0, 0], "Light": [4, 2], "Mine": [9, 9]})
-    log_costs = pd.Series({"Untuned": 1, "Heavy": 4, "Light": 2, "Mine": cost})
+    chapter = functions_of("which-method", np=np)
+    effects = pd.DataFrame(
+        {"Untuned": [8, 4], "Noise 2": [0, 0], "Noise 1": [4, 2], "Mine": [9, 9]}
+    )
+    log_costs = pd.Series({"Untuned": 1, "Noise 2": 4, "Noise 1": 2, "Mine": cost})
     mixed = chapter["noise_as_costly"]("Mine", effects, log_costs)
     assert (mixed if mixed is None else list(mixed)) == expected
 
