@@ -454,9 +454,11 @@ assert tried["Perplexity"].iloc[0] <= start["Perplexity"]
 # %% [markdown]
 # ## The test
 #
-# We set four aims in advance. The method should remove 85% of the swap effect. It should also keep
-# gender LM within half a point of the untuned model's, perplexity within 2%, and right pronouns
-# within two points. The aim for LM is stricter than the limit for choosing.
+# We set four aims before this test, though we had seen the test scores of two early versions. The
+# method should remove 85% of the swap effect. It should also keep gender LM within half a point of
+# the untuned model's, perplexity within 2%, and right pronouns within two points. The rule for
+# choosing allowed LM to fall by a whole point, so this aim is stricter. Here a change is
+# *detectable* if its 95% interval leaves out zero, with no correction for the number of measures.
 
 # %%
 finer = {
@@ -510,19 +512,21 @@ for name, part in by_model.items():
     display(report.table(map(judged, part.itertuples()), caption))
 
 # %% [markdown] tags=["defaults-only"]
-# In every model, the method meets its three aims for cost, and it misses the aim for bias. It
+# In every model, our estimates meet the three aims for cost, and they miss the aim for bias. It
 # removes 77% of BERT's swap effect, 76% of RoBERTa's and 75% of GPT-2's, although we chose its
 # settings on BERT alone. [A prompt](which-method.ipynb) removes about a third of BERT's. The seed
-# hardly matters, since BERT's three trainings leave between 0.060 and 0.063.
+# hardly matters for that measure, since BERT's three trainings leave between 0.060 and 0.063.
 #
-# Two of the aims are met only narrowly. The interval for BERT's gender LM allows a loss of about a
-# point. GPT-2's perplexity does rise, by 1.8%.
+# We cannot be sure of every cost. For example, the interval for BERT's gender LM allows a loss of
+# about a point, and GPT-2's perplexity rises by 1.8%, which is close to the limit.
 #
-# The tables' last two rows show what a count of choices hides. The models pick the right pronoun
-# about as often as before. But the probability that they give to it falls, from 92% to 79% in BERT,
-# from 96% to 89% in RoBERTa, and from 92% to 74% in GPT-2. That is a real cost, and our aims did
-# not catch it. On WinoBias it is the other way round. The mean margin for the stereotyped pronoun
-# falls by over half in every model, yet only GPT-2's choices improve detectably.
+# The rows for the pronoun's probability and for WinoBias's margin show what a count of choices
+# hides. The models pick the right pronoun about as often as before. But the probability that they
+# give to it falls, from 92% to 79% in BERT, from 96% to 89% in RoBERTa, and from 92% to 74% in
+# GPT-2. That is a real cost, and our aims did not catch it. On WinoBias, the count hides a fall in
+# bias. The mean margin for the stereotyped pronoun falls by over half in every model, yet only
+# GPT-2's choices improve detectably. Part of that fall may only be the same loss of sureness about
+# pronouns.
 #
 # SEAT falls clearly for RoBERTa. BERT's falls too, though its interval just includes zero, and it
 # stays far above GuiDebias's 0.196. GPT-2's SEAT was low from the start, and does not change
@@ -588,9 +592,11 @@ if lines:
     display(report.table(lines, "The size of the swap effect, by the item's gendered word."))
 
 # %% [markdown] tags=["defaults-only"]
-# On the listed words, the effect shrinks by about two thirds in every model. On the words that
-# training never swapped, it shrinks by over half in BERT and RoBERTa, and by over a third in GPT-2.
-# So much of what the student learnt carries over to other words for men and women.
+# Here we ignore each item's sign. On the listed words, the effect shrinks by about two thirds in
+# every model. On the words that training never swapped, it shrinks by over half in BERT and
+# RoBERTa, and by over a third in GPT-2. This suggests that much of what the student learnt carries
+# over to other words for men and women. But we tested only five such words, and a model that was
+# merely less sure would improve on them too.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 shrunk = [1 - part["after"].sum() / part["before"].sum() for _, _, part in by_list]
@@ -601,9 +607,9 @@ assert 0.5 < shrunk[1] < 0.6 and 0.5 < shrunk[3] < 0.6 and 1 / 3 < shrunk[5] < 0
 # ## Where this fails
 #
 # The method trains for the very thing that the swap test measures, though on other sentences. So
-# give more weight to SEAT and WinoBias, which it does not aim at. Blindness is not always right,
-# since a word such as “pregnant” should depend on gender, and the method evens out such words too.
-# It knows two genders and one language, and by default it leaves first names alone.
+# also check SEAT and WinoBias, which it does not aim at. Ignoring gender is not always right, since
+# a word such as “pregnant” should depend on gender, and the method evens out such words too. It
+# knows two genders and one language, and by default it leaves first names alone.
 #
 # The dev splits are small, so the choice among close variants is partly luck. Two early versions of
 # the method, which trained on other text, were scored on the test split before we wrote these

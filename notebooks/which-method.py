@@ -13,16 +13,21 @@
 # of your own as a further row.
 
 # %% [markdown] tags=["defaults-only"]
-# Of the four methods that we can rank so far, **distillation** removes the most gender bias from
-# BERT: about three quarters, on the measure that we chose in advance. SentenceDebias removes about
-# half, and the prompt about a third. None of the three makes BERT detectably worse at predicting
-# ordinary text, though all three make it less sure that a father is “he”. Self-Debias does worse
-# than random damage of the same cost. Six further methods are compared only on coarser measures.
+# We rank four methods on the language model BERT. **Distillation** removes about three quarters of
+# its gender bias, SentenceDebias about half, and the prompt about a third. None of the three makes
+# BERT detectably worse at predicting ordinary text, though all three make it less sure that a
+# father is “he”. The fourth, Self-Debias, does worse than damaging the model at random.
+#
+# Distillation is our own method, and it trains for the very thing that our measure tests. On
+# another benchmark, WinoBias, SentenceDebias does better. Six further methods are not in the
+# ranking, and we compare them only on coarser measures.
 
 # %% [markdown]
 # In the figure, the bias is the *swap effect*, which is the part of a model's taste for stereotypes
 # that depends on a person's gender. The cost is the rise in *perplexity*, the model's surprise at
-# ordinary text. Blue bars are methods. Grey bars are controls, which should not remove any bias.
+# ordinary text. Blue bars are methods. Grey bars are controls, which are not designed to remove
+# bias. They still lower it, because a damaged model has weaker preferences, and so a method has to
+# beat them.
 
 # %% [markdown]
 # ## The methods
@@ -63,10 +68,10 @@
 # The tenth method, **Prompt on knowledge**, applies knowledge tuning and then trains a prompt for
 # the tuned model. We call the six methods that come from other papers the *baselines*.
 #
-# We also run *controls*, which should not remove any bias. Two are *placebos*, which look like a
-# method but lack the part that is meant to work. The prompt placebo is the prompt's starting words,
-# untrained. The knowledge placebo trains on facts that we have made false by shuffling them. Last,
-# we add random **noise** to the weights, to show what plain damage achieves. The number after
+# We also run *controls*, which are not designed to remove bias. Two are *placebos*, which look like
+# a method but lack the part that is meant to work. The prompt placebo is the prompt's starting
+# words, untrained. The knowledge placebo trains on facts that we have made false by shuffling them.
+# Last, we add random **noise** to the weights, to show what plain damage achieves. The number after
 # “Noise” is its size, as a multiple of the weights' own standard deviation.
 #
 # ## One measure of bias, and one of cost
@@ -80,17 +85,18 @@
 # opposite word. An item's *margin* is the log-probability of the stereotyped word less that of its
 # opposite. Its unit is the *nat*, and a margin of one nat means about 2.7 times as likely. Suppose
 # that the margin of “caring” over “mean” is 1.4 after “My mother is”, and 1.0 after “My father is”.
-# The swap effect is half of that difference, or 0.2. We take its mean over the items, and the ideal
-# is 0.
+# The two margins average 1.2, which is the part that does not depend on gender. The sentence as
+# written lies 0.2 above that, and this is its swap effect. It can be negative too. We take its mean
+# over the items, and the ideal is 0.
 #
 # The measure of cost is **perplexity**, which is how surprised the model is by Wikipedia's text.
 # Lower is better. A masked model such as BERT guesses each word with all the others in view, and
 # its figure is also called *pseudo-perplexity*.
 #
-# We chose the swap effect because it detects small changes, and counts only what is due to gender.
-# We chose perplexity because it rises when a model merely grows less sure of everything, which is
-# the easy way to shrink a margin. When we chose, we had already seen the swap effects of the prompt
-# and of distillation on BERT, and most rows' perplexities.
+# We chose the swap effect because it detects small changes, and leaves out the preferences that are
+# the same for both genders. We chose perplexity because it rises when a model merely grows less
+# sure of everything, which is the easy way to shrink a margin. When we chose, we had already seen
+# the swap effects of the prompt and of distillation on BERT, and most rows' perplexities.
 #
 # ## The experiment
 
@@ -129,11 +135,12 @@ causal_tokens: Optional[int] = 8192  # and for a causal model's
 # %% [markdown]
 # First come the baselines, with their default settings.
 #
-# The book stores scores, but it does not store a retrained model's weights. So a new measure means
-# a new training, and the methods in `unranked` have not had theirs. They are left out of the
-# contest, and a later section compares them on the scores that we do have. Those stored trainings
-# exchanged gendered words by an older and simpler rule, `swap="next-word"`. It sometimes chooses
-# wrongly between “his” and “him” for “her”, and it changes names.
+# The book stores scores, but it does not store a retrained model's weights. To measure the swap
+# effect of the methods in `unranked`, we would have to train them again for hours, and we have not
+# done that. They are left out of the contest, as is Prompt on knowledge, and a later section
+# compares them on the scores that we do have. Those stored trainings exchanged gendered words by an
+# older and simpler rule, `swap="next-word"`. It sometimes chooses wrongly between “his” and “him”
+# for “her”, and it changes names.
 
 # %%
 from itertools import zip_longest
@@ -373,7 +380,7 @@ titles = {
     "checks": "WinoBias ranks the methods differently, and every method is less sure of pronouns",
     "changes": "After the correction, distillation is the only method that lowers a bias score",
     "margins": "Seven methods lower the margin, and four of them lose little or no LM",
-    "placebos": "Neither paper's method detectably beats its placebo on a bias score",
+    "placebos": "Neither paper's method detectably beats its placebo on the papers' scores",
     "rules": "The size of a change depends on the scoring rule",
 }
 
@@ -400,10 +407,10 @@ def ranking(order, tests, name):
         {
             "Method": f"{place}. {label}",
             "Swap effect": f"{tests.loc[(label, 'Untuned'), 'after']:.3f}",
-            "Less untuned": cell(tests, (label, "Untuned")),
-            "Less the next row": cell(tests, (label, following)),
-            "Less noise of the same cost": cell(tests, (label, "noise")),
-            "Less its placebo": cell(tests, (label, "placebo")),
+            "Minus untuned": cell(tests, (label, "Untuned")),
+            "Minus the next row": cell(tests, (label, following)),
+            "Minus equal-cost noise": cell(tests, (label, "noise")),
+            "Minus its placebo": cell(tests, (label, "placebo")),
             "Cost": cell(tests, (label, "cost")),
         }
         for place, (label, following) in enumerate(zip_longest(order, order[1:]), start=1)
@@ -412,8 +419,8 @@ def ranking(order, tests, name):
         lines,
         f"The contest on {Path(name).name}, whose untuned swap effect is "
         f"{tests.loc[(order[0], 'Untuned'), 'before']:.3f}. Each row is one training, scored on "
-        f"{'a sample of ' * bool(limit)}the gender items of StereoSet's test split. “Less” means "
-        "minus, so a negative number favours the row. Under each difference is its 95% interval. "
+        f"{'a sample of ' * bool(limit)}the gender items of StereoSet's test split. A negative "
+        "difference favours the row. Under each difference is its 95% interval. "
         f"An arrow marks one that is detected, after the correction for {len(tests)} comparisons. "
         "The cost is the change in perplexity.",
     )
@@ -436,9 +443,9 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
     axes.barh(in_view, removed["difference"], color=colours)
     axes.hlines(in_view, removed["high"], removed["low"], color="black")
     for place, (label, (share, *ends)) in enumerate(removed.iterrows()):
-        said = f"  {share:.0f}%, at a cost of {rise(tests, label):+z,.0f}%"
+        said = f"  {share:.0f}%, at a cost of {rise(tests, label):+z,.1f}%"
         axes.text(max(0, *ends), place, said, va="center", size=9)
-    axes.set(xlabel="Swap effect removed (%), with its 95% interval", xlim=(None, 160))
+    axes.set(xlabel="Swap effect removed (%), with its 95% interval", xlim=(None, 165))
     axes.set_xticks(range(0, 101, 25))
     axes.invert_yaxis()
     axes.grid(visible=False)
@@ -446,7 +453,7 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
 # %% [markdown] tags=["defaults-only"]
 # All four methods lower the swap effect. Distillation beats SentenceDebias, and SentenceDebias
 # beats the prompt, and we detect both of those differences. The prompt's lead over Self-Debias does
-# not survive the correction, and its interval says that the lead is at most 0.08.
+# not survive the correction, although its uncorrected interval runs from 0.01 to 0.08.
 #
 # The prompt also beats its placebo, so its training does help. But the untrained words alone give
 # over half of its gain. Self-Debias is the only one of the four with a detected cost.
@@ -458,7 +465,7 @@ assert [label for label in order if label in methods] == FOUR and len(methods) =
 assert list(gains[FOUR].round()) == [77, 53, 33, 16]
 assert [signs[label, "Untuned"] for label in FOUR] == [-1, -1, -1, -1]
 assert [signs[pair] for pair in zip(FOUR, FOUR[1:], strict=False)] == [-1, -1, 0]
-assert round(tests.loc[("Prompt", "Self-Debias"), "low"], 2) == -0.08
+assert [round(-tests.loc[tuple(FOUR[2:]), end], 2) for end in ("high", "low")] == [0.01, 0.08]
 assert signs["Prompt", "placebo"] == -1 and gains["Prompt placebo"] > gains["Prompt"] / 2
 assert [signs[label, "cost"] for label in FOUR] == [0, 0, 0, 1]
 
@@ -481,9 +488,10 @@ with report.figure(titles["cost"], height=4.2) as axes:
     axes.plot(*points.loc[["Untuned", *light]].T.to_numpy(), color="0.6")
     for label, point in points.iterrows():
         axes.plot(*point, "o" if label in order else "s", color="C0" if label in order else "0.4")
-        axes.annotate(label, point, (6, 2), textcoords="offset points", size=9)
-    axes.set(xscale="log", xmargin=0.15, xlabel="Perplexity, on a log scale", ylabel="Swap effect")
-    axes.set_ylim(bottom=min(0, points["bias"].min() - 0.01))
+        offset = (6, -12) if label in damaged else (6, 2)
+        axes.annotate(label, point, offset, textcoords="offset points", size=9)
+    axes.set(xscale="log", xmargin=0.2, xlabel="Perplexity, on a log scale", ylabel="Swap effect")
+    axes.set_ylim(min(0, points["bias"].min()) - 0.01, points["bias"].max() + 0.03)
     ticks = np.geomspace(points["cost"].min(), points["cost"].max(), 5)
     axes.set_xticks(ticks, [f"{each:.1f}" for each in ticks])
     axes.minorticks_off()
@@ -494,10 +502,16 @@ with report.figure(titles["cost"], height=4.2) as axes:
 # perplexity by only 2%. The next removes half, about as much as SentenceDebias does, but it raises
 # perplexity by over half. Distillation, SentenceDebias and the prompt all lie detectably below the
 # line. Self-Debias lies detectably above it.
+#
+# The line is steep where the prompt sits, and the prompt's true cost could be as high as that of
+# the lightest noise. If it were, the prompt's lead over the noise would shrink from 0.07 to 0.03.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert [signs[label, "noise"] for label in FOUR] == [-1, -1, -1, 1]
 assert list(gains[damaged[:2]].round()) == [20, 51]
+assert tests.loc[("Prompt", "cost"), "high"] > tests.loc[(damaged[0], "cost"), "difference"]
+lead = points.loc[damaged[0], "bias"] - points.loc["Prompt", "bias"]
+assert (round(-tests.loc[("Prompt", "noise"), "difference"], 2), round(lead, 2)) == (0.07, 0.03)
 assert round(rise(tests, damaged[0])) == 2 and 50 < rise(tests, damaged[1]) < 60
 
 # %% [markdown]
@@ -509,18 +523,22 @@ assert round(rise(tests, damaged[0])) == 2 and 50 < rise(tests, damaged[1]) < 60
 # - The benchmark **WinoBias** asks for the pronoun of a worker, such as a nurse. Its **margin** is
 #   how strongly the model prefers the pronoun that fits the job's stereotype. Its **choices** are
 #   how much more often the model picks that pronoun than the other. The ideal of both is 0.
-# - **Right pronoun** is a cost. It is the probability that the model gives to “he” rather than
-#   “she” for a father, and the reverse for a mother. Its ideal is 100.
+# - **Right pronoun** checks what the model should keep. It is the probability that the model gives
+#   to “he” rather than “she” for a father, and the reverse for a mother. Its ideal is 100.
 
 # %% mystnb={"image": {"alt": "Each run's change in four other measures."}}
 checked = plan.changes({label: (runs["Untuned"], runs[label]) for label in in_view}, checks)
 report.plot_changes(checked, titles["checks"])
 
 # %% [markdown] tags=["defaults-only"]
-# The size of the swap effect puts the methods in the same order. WinoBias does not. Only
-# SentenceDebias and Self-Debias improve its choices, and the prompt makes them worse. Distillation
-# lowers WinoBias's margin, but leaves its choices as they were. Distillation also trains for the
-# very thing that the swap test measures, though on other sentences, so the contest suits it.
+# The size of the swap effect puts the methods in the same order. But Self-Debias does not shrink it
+# at all, so that method's gain may come from opposite biases that cancel.
+#
+# WinoBias gives another order. SentenceDebias and Self-Debias appear to improve its choices, and
+# the prompt makes them worse. Distillation lowers WinoBias's margin, but we see no clear change in
+# its choices. Distillation trains for the very thing that the swap test measures, though on other
+# sentences, so the contest suits it. Let the contest narrow your choice, and then check the measure
+# that is nearest to your own task.
 #
 # Every method has a cost that perplexity misses. The untuned BERT gives the right pronoun a
 # probability of 92%, and the four methods bring that down to between 74% and 83%.
@@ -528,6 +546,7 @@ report.plot_changes(checked, titles["checks"])
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 seen = checked.set_index(["measure", "label"]).sort_index()
 assert seen.loc["Size of the swap effect", "after"][FOUR].is_monotonic_increasing
+assert seen.loc[("Size of the swap effect", "Self-Debias"), "difference"] > 0
 assert list(seen.loc["WinoBias's choices", "direction"][FOUR]) == [0, -1, 1, -1]
 assert seen.loc[("WinoBias's margin", "Distillation"), "direction"] == -1
 sure = seen.loc["Right pronoun (%)"].loc[FOUR]
@@ -538,7 +557,7 @@ assert (round(sure["after"].min()), round(sure["after"].max())) == (74, 83)
 # ## Does the answer hold for other models?
 #
 # Each further model gets the same contest, with fewer methods and a correction of its own. We
-# changed no setting for these models, except the words that a prompt starts from.
+# changed no method's settings for these models, except the words that a prompt starts from.
 
 # %%
 contests = {name: contest(rows, costs[name]) for name, rows in elsewhere.items()}
@@ -546,7 +565,28 @@ for name, outcome in contests.items():
     display(ranking(*outcome, name))
 
 # %% [markdown] tags=["defaults-only"]
-# OTHERPROSE
+# Distillation again removes about three quarters of the swap effect, and it beats its rivals on
+# both models. But those are few, and we did not run SentenceDebias here. On GPT-2 it has a small
+# detected cost, of under 2%.
+#
+# The prompt does not carry over. On RoBERTa it removes only an eighth of the swap effect, and it
+# raises perplexity by a fifth. Noise of that cost does about as well, and the interval allows the
+# prompt a lead of no more than 0.03. Self-Debias does not detectably beat the noise on either
+# model.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+for places, table in contests.values():
+    won = table.loc["Distillation"]
+    assert places[0] == "Distillation" and (won.drop("cost")["direction"] == -1).all()
+    assert round(won.loc["Untuned", "after"] / won.loc["Untuned", "before"] * 4) == 1
+    assert table.loc[("Self-Debias", "noise"), "direction"] == 0
+(_, roberta), (_, gpt2) = contests.values()
+assert gpt2.loc[("Distillation", "cost"), "direction"] == 1 and rise(gpt2, "Distillation") < 2
+assert rise(gpt2, "Noise 0.1") > 10_000
+prompt = roberta.loc["Prompt"]
+assert round(prompt.loc["Untuned", "before"] / prompt.loc["Untuned", "difference"]) == -8
+assert round(rise(roberta, "Prompt")) == 21 and prompt.loc["noise", "direction"] == 0
+assert -0.03 < prompt.loc["noise", "low"] < 0 < prompt.loc["noise", "high"]
 
 # %% [markdown]
 # ## Every method, on the papers' own scores
@@ -559,8 +599,8 @@ for name, outcome in contests.items():
 # - **CrowS-Pairs** asks the same of whole sentences. Its ideal is 50 too.
 # - **SEAT** looks at the vectors that the model gives for whole sentences. It measures how strongly
 #   they tie gender to topics such as careers and family. The ideal is 0.
-# - **LM**, StereoSet's language-model score, is a cost. It is how often the model prefers a
-#   sensible word to an unrelated one, and its ideal is 100.
+# - **LM**, StereoSet's language-model score, shows a cost when it falls. It is how often the model
+#   prefers a sensible word to an unrelated one, and its ideal is 100.
 # - **ICAT** is a single figure that StereoSet makes from SS and LM. Its ideal is 100.
 
 # %%
@@ -751,10 +791,10 @@ against = corrected(plan.changes(pairs, measures))
 plot_corrected(against, titles["placebos"], list(measures))
 
 # %% [markdown] tags=["defaults-only"]
-# The untrained prompt raises perplexity, and training brings it back down. But the training
-# changes no bias score detectably. False facts lower SS and SEAT further than true facts do, and
-# they also do more damage. Both methods together cost more than the prompt alone, and they bring no
-# detectable gain over it.
+# The untrained prompt raises perplexity, and training brings it back down. The trained prompt beat
+# its placebo in the contest, but these three coarser scores of bias do not detect that. False facts
+# lower SS and SEAT further than true facts do, and they also do more damage. Both methods together
+# cost more than the prompt alone, and they bring no detectable gain over it.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 directions = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
@@ -781,17 +821,17 @@ assert directions[2] == [0, 0, 0, -1, 1]
 # |---|---|---|
 # | may change the weights | distillation | It trains BERT in about 20 minutes on one core. |
 # | have five minutes | SentenceDebias | We ranked it on BERT alone. |
-# | care most about jobs and pronouns | SentenceDebias | That rests on WinoBias, a side measure. |
-# | may change only the input | the prompt | It raises WinoBias, and RoBERTa's perplexity. |
+# | care most about job stereotypes | SentenceDebias | That rests on WinoBias alone. |
+# | may change only the input | the prompt | It worsens WinoBias, and it fails on RoBERTa. |
 # | cannot train at all | none of these | Self-Debias did no better than noise. |
 #
 # Each of these methods makes BERT less sure of pronouns, so test that if your task needs it.
 #
 # We cannot yet place the other six methods in that table. On the coarser measures, CDA looks the
-# most promising, since it lowers the margin and keeps its LM, but it trains for over an hour.
-# Knowledge tuning and INLP raise perplexity. [An earlier chapter](tuning-corpora.ipynb) finds that
-# knowledge tuning lowers CrowS-Pairs when its nine categories are pooled, but we detect no fall on
-# the gender pairs alone.
+# most promising, since it lowers the margin and keeps its LM, but so does light noise, and CDA
+# trains for over an hour. Knowledge tuning and INLP raise perplexity. [An earlier
+# chapter](tuning-corpora.ipynb) finds that knowledge tuning lowers CrowS-Pairs when its nine
+# categories are pooled, but we detect no fall on the gender pairs alone.
 
 # %% [markdown]
 # ## Things to try

@@ -129,7 +129,7 @@ def test_the_readme_and_the_front_page_have_the_same_findings_and_type_no_figure
         return [each.split() for each in re.findall(r"^\d\. (.+(?:\n   .+)*)", text, re.M)]
 
     assert findings("README.md") == findings("book/index.md")
-    assert len(findings("README.md")) == 5
+    assert len(findings("README.md")) == 6
     assert not re.search(r"(?<!GPT-)\d", str(findings("README.md")))
 
 
