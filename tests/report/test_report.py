@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
-from fairkit import Comparison, Result, report
+from fairkit import Comparison, Measurement, Plan, Result, Run, report
 
 
 def test_nearest_to_50_ranks_first_and_below_50_is_overshoot():
@@ -140,3 +140,16 @@ def test_a_figure_puts_each_change_on_its_line_with_its_widest_interval(monkeypa
     [bars] = plt.gca().collections
     assert [each.tolist() for each in bars.get_segments()] == [[[-1, 0], [2, 0]], [[1, 1], [3, 1]]]
     plt.close()
+
+
+def test_a_table_of_changes_gives_a_margin_more_decimals_than_a_percentage(checkpoint, pairs):
+    base, crows = Run(checkpoint("bert")), Measurement("crows", data=pairs)
+    noisy, plan = Run(base, "noise"), Plan()
+    plan.add([base, noisy], crows)
+    plan.compute()
+    measures = {"Wins": crows, "Margin": crows.figure("margin")}
+    changes = plan.changes({"Noise": (base, noisy)}, measures)
+    wins, margin = changes["difference"]
+    cells = report.changes_table(changes, "").frame.iloc[0]
+    assert cells["Wins"].split()[0] == f"{wins:+z.2f}"
+    assert cells["Margin"].split()[0] == f"{margin:+z.3f}"
