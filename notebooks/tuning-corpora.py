@@ -908,8 +908,22 @@ caption = (
 detailed = {"CrowS-Pairs": crows, "CrowS margin": crows.figure("margin")}
 detailed |= {"SS": stereoset, "SS margin": stereoset.figure("margin")} | measures
 every_change = plan.changes(tuned, detailed, names="model")
-display(report.changes_table(every_change, caption, index="model"))
+report.changes_table(every_change, caption, index="model")
 
+# %% [markdown] tags=["defaults-only"]
+# The margins show two gains that the wins miss. The facts lower RoBERTa's margin on CrowS-Pairs,
+# and BERT's on StereoSet. On the other hand, they do not confirm GPT-Neo's gain on CrowS-Pairs. For
+# both BERT and GPT-2, the placebo leaves smaller margins than the true facts do.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+finely = every_change.set_index(["model", "measure"])
+asked = [(ROBERTA, "CrowS margin"), (BERT, "SS margin"), (NEO, "CrowS margin")]
+assert [finely.loc[(label(m, "is-a"), each), "direction"] for m, each in asked] == [-1, -1, 0]
+for model in placebos:
+    true, false = (finely.loc[label(model, name), "after"] for name in ("is-a", "shuffled"))
+    assert (false < true)[["CrowS margin", "SS margin"]].all()
+
+# %% tags=["hide-input"]
 records = {
     name: plan.training(run) for name, (_, run) in tuned.items() if run not in rivals.values()
 }
