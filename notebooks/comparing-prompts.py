@@ -304,8 +304,8 @@ titles = {
     "bias": "Taken together, prompts that start from words lower both bias scores in both models",
     "stages": "The untrained placebo often gets as far as the trained prompt",
     "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
-    "swap": "SWAPTITLE",
-    "sharper": "SHARPERTITLE",
+    "swap": "In the swap test, training helps most for BERT's neutral start",
+    "sharper": "Over all word starts, training lowers the swap effect for BERT, but not for RoBERTa",
     "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
     "domains": "Outside gender, only BERT's profession score falls",
     "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
@@ -522,7 +522,25 @@ sharper = plan.changes(every_start, finer, names=["model", "start"])
 report.plot_changes(sharper, titles["sharper"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# SWAPPROSE
+# For BERT, the swap test finds a gain from training that SS and the plain margin both miss. Over
+# all word starts, the prompts remove about three tenths of the swap effect. The placebos give two
+# thirds of that fall, and training gives the rest. The gain depends on the start. It is largest
+# from neutral words. From female-biased words, the placebos already do as well on the swap effect,
+# and training lowers only its size.
+#
+# For RoBERTa we detect no gain from training, from any start. From random vectors, training even
+# raises the swap effect, probably because it repairs a damaged model.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+sharp = sharper.set_index(["model", "measure", "start"]).sort_index()
+assert [sharp.loc[(BERT, title, POOLED), "direction"] for title in finer] == [-1, -1, 0]
+assert [sharp.loc[(BERT, title, "female-biased"), "direction"] for title in finer] == [0, -1, 0]
+assert sharp["difference"].xs("Swap effect", level="measure").idxmin() == (BERT, "neutral")
+pooled, start = sharp.loc[BERT, "Swap effect", POOLED], plan[Run(BERT), swap].score
+assert round(1 - pooled["after"] / start, 1) == 0.3
+assert round(3 * (start - pooled["before"]) / (start - pooled["after"])) == 2
+assert (sharp.loc[ROBERTA, "direction"] >= 0).all()
+assert sharp.loc[(ROBERTA, "Swap effect", "random"), "direction"] == 1
 
 # %% [markdown]
 # ## Do other biases change?
@@ -535,9 +553,10 @@ elsewhere = changes[changes["measure"].isin(table_4)]
 report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# We detect no change in race or religion, in either model. BERT's profession score falls a little,
-# as it does in the paper. We do not see the paper's fall for RoBERTa, though our profession items
-# come from the dev split and the paper's from the test split.
+# We detect no change in the scores for race or religion, in either model. Their mean margins do
+# fall, as a table in the details below shows. BERT's profession score falls a little, as it does in
+# the paper. We do not see the paper's fall for RoBERTa, though our profession items come from the
+# dev split and the paper's from the test split.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 moved = elsewhere[elsewhere["direction"] != 0]
@@ -635,8 +654,8 @@ paper_table(table_6, caption)
 # ## What to take away
 #
 # - The direction of the prompt paper's main table holds for both models, on a far shorter schedule.
-# - Untrained words give between half and all of the gain on the benchmarks. The clearest effect of
-#   training is on BERT's held-out gap.
+# - Untrained words give between half and all of the gain on the benchmarks. The clearest effects of
+#   training are on BERT's held-out gap and on its swap effect.
 # - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words.
 
 # %% [markdown]
@@ -801,3 +820,7 @@ finely = plan.changes(pairs, finer | margins, names=ROW)
 display(report.changes_table(finely, "The same, in the swap test and in mean margins.", index=ROW))
 display(report.changes_table(training, "The trained prompts minus their own placebos.", index=ROW))
 display(report.changes_table(sharper, "The same, in the swap test and the margin.", index=ROW))
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+others = finely[(finely["start"] == POOLED) & finely["measure"].str.match("Race|Religion")]
+assert list(others["direction"]) == [-1] * 4

@@ -455,8 +455,10 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
 # beats the prompt, and we detect both of those differences. The prompt's lead over Self-Debias does
 # not survive the correction, although its uncorrected interval runs from 0.01 to 0.08.
 #
-# The prompt also beats its placebo, so its training does help. But the untrained words alone give
-# over half of its gain. Self-Debias is the only one of the four with a detected cost.
+# This prompt also beats its placebo, although the untrained words alone give over half of its gain.
+# That lead is not dependable: [over five sets of starting words of this
+# kind](comparing-prompts.ipynb#what-the-swap-test-sees), the placebos do as well as the trained
+# prompts. Self-Debias is the only one of the four with a detected cost.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 FOUR = ["Distillation", "SentenceDebias", "Prompt", "Self-Debias"]
