@@ -305,7 +305,7 @@ titles = {
     "stages": "The untrained placebo often gets as far as the trained prompt",
     "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
     "swap": "In the swap test, training helps most for BERT's neutral start",
-    "sharper": "Over all word starts, training lowers the swap effect for BERT, but not for RoBERTa",
+    "sharper": "Over all word starts, training lowers the swap effect for BERT alone",
     "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
     "domains": "Outside gender, only BERT's profession score falls",
     "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
