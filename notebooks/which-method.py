@@ -375,7 +375,7 @@ titles = {
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "answer": "Distillation removes the most of BERT's gender bias, at no cost in perplexity",
+    "answer": "Distillation removes the most bias from BERT, with no clear rise in perplexity",
     "cost": "Three methods beat noise of the same cost, and Self-Debias loses to it",
     "checks": "WinoBias ranks the methods differently, and every method is less sure of pronouns",
     "changes": "After the correction, distillation is the only method that lowers a bias score",
@@ -422,7 +422,8 @@ def ranking(order, tests, name):
         f"{'a sample of ' * bool(limit)}the gender items of StereoSet's test split. A negative "
         "difference favours the row. Under each difference is its 95% interval. "
         f"An arrow marks one that is detected, after the correction for {len(tests)} comparisons. "
-        "The cost is the change in perplexity.",
+        f"The cost is the change in perplexity on {plan[Run(name), costs.get(name, cost)].n:,} "
+        "tokens of WikiText-2's test split.",
     )
 
 
