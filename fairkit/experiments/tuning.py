@@ -56,7 +56,7 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
     """Training resumes from `checkpoint`. The caller removes it, once the model is safe."""
     from fairkit.models.devices import is_out_of_memory
     from fairkit.models.saving import digest_weights
-    from fairkit.training.resuming import checkpointing
+    from fairkit.training.resuming import Attempt, checkpointing
 
     if model.addition:
         raise FairkitError(f"This model has {model.addition} already. Tune its base model instead.")
@@ -67,11 +67,10 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
         )
     team.wait()  # nobody writes until all have seen what there is
     base, started = model.source and identify_weights(model.source), time.perf_counter()
-    cpu_started = time.process_time()
     base_weights = (model.training or {}).get("tuned_weights")
-    start = digest([model.revision, base_weights])
+    attempt = Attempt(None if team.sharded else checkpoint, digest([model.revision, base_weights]))
     try:
-        with checkpointing(None if team.sharded else checkpoint, start):
+        with checkpointing(attempt):
             tuned = _applied(method, replace(model, training=None, lora=None))
     except (RuntimeError, MemoryError) as error:
         if not is_out_of_memory(error):
@@ -89,7 +88,7 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
         "parameters": parameters_of(method),
         **provenance(tuned, started),
         **({"processes": team.size, "device": team.device} if team.size > 1 else {}),
-        "cpu_seconds": round(time.process_time() - cpu_started, 1),
+        **attempt.spent(),
         "tuned_weights": digest_weights(tuned),
         **(tuned.training or {}),
     }

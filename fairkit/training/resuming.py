@@ -23,20 +23,40 @@ from fairkit.training.team import current
 SECONDS_APART = 180
 WORK_PER_WRITE = 30  # a large model is saved less often, so that writing takes 1 part in this many
 ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
-_file: ContextVar[tuple[Path | None, str]] = ContextVar("checkpoint", default=(None, ""))
+
+
+def _clocks() -> dict[str, float]:
+    return {"seconds": time.perf_counter(), "cpu_seconds": time.process_time()}
+
+
+@dataclass
+class Attempt:
+    """One go at a training, which may be the first or may follow an interruption."""
+
+    file: Path | None = None
+    start: str = ""  # stands for the first weights; what was saved from others is ignored
+    earlier: dict[str, float] = field(default_factory=dict)  # the time that the file's steps took
+    _begun: dict[str, float] = field(default_factory=_clocks)
+
+    def spent(self) -> dict[str, float]:
+        """The time of the whole training so far."""
+        return {
+            name: round(now - self._begun[name] + self.earlier.get(name, 0), 1)
+            for name, now in _clocks().items()
+        }
+
+
+_attempt: ContextVar[Attempt] = ContextVar("attempt")
 
 
 @contextmanager
-def checkpointing(file: Path | None, start: str = "") -> Iterator[None]:
-    """Training inside the block saves itself to `file`, and resumes from there.
-
-    `start` stands for the weights that it begins with. What was saved from others is ignored.
-    """
-    token = _file.set((file, start))
+def checkpointing(attempt: Attempt) -> Iterator[None]:
+    """Training inside the block saves itself to the attempt's file, and resumes from there."""
+    token = _attempt.set(attempt)
     try:
         yield
     finally:
-        _file.reset(token)
+        _attempt.reset(token)
 
 
 @dataclass
@@ -55,8 +75,8 @@ class Progress:
         return self.optimiser.param_groups[0]["params"]
 
     def save_if_due(self) -> None:
-        (file, start), started = _file.get(), time.monotonic()
-        if file is None or started < self._due or current().rank:
+        attempt, started = _attempt.get(Attempt()), time.monotonic()
+        if attempt.file is None or started < self._due or current().rank:
             return
         tensors = {f"random/{name}": each.get_rng_state() for name, each in self._generators()}
         for number, parameter in enumerate(self._parameters):
@@ -69,10 +89,11 @@ class Progress:
             "shuffler": self.shuffler.getstate(),
             "losses": self.losses,
             "unseen": self.unseen,
-            "start": start,
+            "start": attempt.start,
+            "spent": attempt.spent(),
         }
         try:
-            with atomic(file) as draft:
+            with atomic(attempt.file) as draft:
                 save_file(tensors, draft, {"progress": json.dumps(plain)})
         except (FairkitError, OSError, SafetensorError) as error:
             say(f"Training goes on without a checkpoint: {first_line(error)}")
@@ -81,7 +102,8 @@ class Progress:
 
     @torch.no_grad()
     def resume(self) -> None:
-        file, start = _file.get()
+        attempt = _attempt.get(Attempt())
+        file, start = attempt.file, attempt.start
         if file is None or not file.is_file():
             return
         try:
@@ -102,6 +124,7 @@ class Progress:
         version, words, spare = plain["shuffler"]
         self.shuffler.setstate((version, tuple(words), spare))
         self.losses, self.unseen = plain["losses"], plain["unseen"]
+        attempt.earlier = plain.get("spent", {})
         say(f"Resuming after step {len(self.losses)}")
 
     def _generators(self) -> list[tuple[str, ModuleType]]:

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -146,10 +147,13 @@ def test_an_interrupted_run_ends_as_a_whole_one(
     monkeypatch.setattr(loop, "backward", interrupted)
     monkeypatch.setattr(resuming, "SECONDS_APART", 0)
     monkeypatch.setattr(resuming, "WORK_PER_WRITE", 0)
+    clocks = dict.fromkeys(["perf_counter", "process_time", "monotonic"], steps.__len__)
+    monkeypatch.setattr(resuming, "time", SimpleNamespace(**clocks))
     with pytest.raises(KeyboardInterrupt):
         train()
     resumed = train()
     assert len(steps) == 8 + 1
+    assert resumed["seconds"] == resumed["cpu_seconds"] == 8  # these clocks tick once a step
     assert (resumed["losses"], resumed["tuned_weights"]) == (
         whole["losses"],
         whole["tuned_weights"],
