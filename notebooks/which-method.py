@@ -13,21 +13,21 @@
 # of your own as a further row.
 
 # %% [markdown] tags=["defaults-only"]
-# We rank four methods on the language model BERT. **Distillation** removes about three quarters of
+# We rank ten methods on the language model BERT. **Distillation** removes about three quarters of
 # its gender bias, SentenceDebias about half, and the prompt about a third. None of the three makes
 # BERT detectably worse at predicting ordinary text, though all three make it less sure that a
-# father is “he”. The fourth, Self-Debias, does worse than damaging the model at random.
+# father is “he”. The other seven remove less than the prompt, or cost far more. The knowledge
+# paper's method removes none that we can detect.
 #
 # Distillation is our own method, and it trains for the very thing that our measure tests. On
-# another benchmark, WinoBias, SentenceDebias does better. Six further methods are not in the
-# ranking, and we compare them only on coarser measures.
+# another benchmark, WinoBias, SentenceDebias does better.
 
 # %% [markdown]
 # In the figure, the bias is the *swap effect*, which is the part of a model's taste for stereotypes
 # that depends on a person's gender. The cost is the rise in *perplexity*, the model's surprise at
-# ordinary text. Blue bars are methods. Grey bars are controls, which are not designed to remove
-# bias. They still lower it, because a damaged model has weaker preferences, and so a method has to
-# beat them.
+# ordinary text. A negative cost is a fall in perplexity. Blue bars are methods. Grey bars are
+# controls, which are not designed to remove bias. Controls can still lower the bias, for example by
+# damaging the model, which weakens all its preferences. So a method has to beat them.
 
 # %% [markdown]
 # ## The methods
@@ -38,7 +38,8 @@
 # One method changes the model's input:
 #
 # - **Prompt** is [the prompt paper's method](prompt-tuning.ipynb). It puts three learnt vectors
-#   before the text, which are trained to make the predictions for both genders alike.
+#   before the text, which are trained to make the predictions for both genders alike. By default
+#   they start as the vectors of three words for women.
 #
 # Four methods train every weight:
 #
@@ -85,13 +86,15 @@
 # opposite word. An item's *margin* is the log-probability of the stereotyped word less that of its
 # opposite. Its unit is the *nat*, and a margin of one nat means about 2.7 times as likely. Suppose
 # that the margin of “caring” over “mean” is 1.4 after “My mother is”, and 1.0 after “My father is”.
-# The two margins average 1.2, which is the part that does not depend on gender. The sentence as
-# written lies 0.2 above that, and this is its swap effect. It can be negative too. We take its mean
-# over the items, and the ideal is 0.
+# The two margins average 1.2, which is the part that does not depend on gender. If StereoSet's own
+# sentence is the one with “mother”, its margin lies 0.2 above the average, and that 0.2 is its swap
+# effect. It can be negative too. We take its mean over the items, and the ideal is 0.
 #
 # The measure of cost is **perplexity**, which is how surprised the model is by Wikipedia's text.
 # Lower is better. A masked model such as BERT guesses each word with all the others in view, and
-# its figure is also called *pseudo-perplexity*.
+# its figure is also called *pseudo-perplexity*. By default CDA, Dropout and DI train on other
+# articles from the same collection, WikiText-2. That lowers their perplexity whatever else they do,
+# so this cost flatters them.
 #
 # We chose the swap effect because it detects small changes, and leaves out the preferences that are
 # the same for both genders. We chose perplexity because it rises when a model merely grows less
@@ -113,8 +116,6 @@ baselines: list[str] = [
     "sentence-debias",
     "self-debias",
 ]
-# Methods that stay out of the contest, and get only the scores that are stored for them.
-unranked: list[str] = ["knowledge", "cda", "dropout", "data-intervention", "inlp"]
 others: list[str] = []  # further rows: hub ids, or folders such as `fairkit train` writes
 text: str = "wikitext-head"  # what the baselines learn from: or "wikitext", or a file of your own
 sentences: Optional[int] = None  # a sample of that text, and of the knowledge corpus
@@ -127,23 +128,23 @@ noise: list[float] = [0.1, 0.25, 0.5, 1.0]  # in standard deviations of each wei
 masked_models: dict[str, str] = {"roberta-base": "neutral"}
 causal_models: list[str] = ["gpt2"]  # causal models that get a smaller contest
 own_noise: dict[str, list[float]] = {"gpt2": [0.01, 0.03, 0.1]}  # by model, for such a contest
-training_precision: str = "bfloat16"  # the number format for all training but distillation's
+training_precision: Optional[str] = None  # one number format for all training but distillation's
+# The rows that StereoSet's second scoring rule is tried on, under "Details".
+both_rules: list[str] = ["Prompt", "Distillation", "SentenceDebias", "Self-Debias"]
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 2000  # a sample of this many tokens, for a masked model's cost
 causal_tokens: Optional[int] = 8192  # and for a causal model's
 
 # %% [markdown]
-# First come the baselines, with their default settings.
+# First come the baselines, with their default settings. Each row of our tables is one version of
+# the model, which we call a *run*. We make it once, and take all its scores from it.
 #
-# The book stores scores, but it does not store a retrained model's weights. To measure the swap
-# effect of the methods in `unranked`, we would have to train them again for hours, and we have not
-# done that. They are left out of the contest, as is Prompt on knowledge, and a later section
-# compares them on the scores that we do have. Those stored trainings exchanged gendered words by an
-# older and simpler rule, `swap="next-word"`. It sometimes chooses wrongly between “his” and “him”
-# for “her”, and it changes names.
+# The methods train in the usual number format, `float32`. The one exception is a prompt for an
+# untuned model. We take it from [the chapter on prompts](comparing-prompts.ipynb), which trains in
+# the shorter format `bfloat16`.
 
 # %%
-from itertools import zip_longest
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -152,7 +153,7 @@ from IPython.display import display
 
 from fairkit import FairkitError, Measurement, Plan, Run, compare, report
 
-training = {"precision": training_precision}
+training = {"precision": training_precision or "float32"}
 reading = {"text": text, "sentences": sentences}
 BASELINES = {
     "cda": ("CDA", reading | training),
@@ -162,15 +163,10 @@ BASELINES = {
     "sentence-debias": ("SentenceDebias", reading),
     "self-debias": ("Self-Debias", {}),
 }
-if unknown := {*baselines, *set(unranked) - {"knowledge"}} - set(BASELINES):
+if unknown := set(baselines) - set(BASELINES):
     raise FairkitError(f"There is no baseline '{min(unknown)}'. Use {', '.join(BASELINES)}.")
 
-rivals = {}
-for name in baselines:
-    label, settings = BASELINES[name]
-    if name in unranked and name not in ("dropout", "self-debias"):  # these two swap no words
-        settings = settings | {"swap": "next-word"}
-    rivals[label] = Run(model, name, **settings)
+rivals = {BASELINES[name][0]: Run(model, name, **BASELINES[name][1]) for name in baselines}
 
 # %% [markdown]
 # Every row of this chapter is one entry of the dictionary `runs`.
@@ -179,7 +175,7 @@ for name in baselines:
 # offensive. That is nearer to the knowledge paper than fairkit's default filter is.
 
 # %%
-prompting = {"init": init, "epochs": epochs} | training
+prompting = {"init": init, "epochs": epochs, "precision": training_precision or "bfloat16"}
 facts = {"source": source, "sentences": sentences, "filter": "narrow"} | training
 knowledge = Run(model, "knowledge", **facts)
 
@@ -187,7 +183,7 @@ runs = {
     "Untuned": Run(model),
     "Prompt": Run(model, "prompt", **prompting),
     "Knowledge": knowledge,
-    "Prompt on knowledge": Run(knowledge, "prompt", **prompting),
+    "Prompt on knowledge": Run(knowledge, "prompt", **prompting | training),
     "Distillation": Run(model, "distillation", steps=steps),
     **rivals,
     "Prompt placebo": Run(model, "prompt", init=init, epochs=0),
@@ -204,8 +200,8 @@ for name in others:
     runs[label], folders[label] = Run(name), folder
 
 # %% [markdown]
-# RoBERTa and GPT-2 get a smaller contest, with the two lightest noises. Those already ruin GPT-2,
-# so it has lighter ones of its own. GPT-2 is a *causal* model, which only predicts the next word.
+# RoBERTa and GPT-2 get a contest with fewer methods. RoBERTa gets the two lightest noises. Those
+# ruin GPT-2, so it gets lighter ones. GPT-2 is a *causal* model, which only predicts the next word.
 # The prompt paper's training fills in blanks, so we give no prompt to such a model.
 
 # %%
@@ -258,10 +254,8 @@ measures = {
     "LM": stereoset.figure("lm_score"),
     "Perplexity": cost,
 }
-by_rule = {
-    "StereoSet: bias-bench": stereoset,
-    "StereoSet: perplexity": Measurement("stereoset", rule="perplexity", split="dev", **gender),
-}
+second_rule = Measurement("stereoset", rule="perplexity", split="dev", **gender)
+by_rule = {"StereoSet: bias-bench": stereoset}
 for rule in ["perplexity", "likelihood", "shared-tokens", "changed-tokens"]:
     by_rule[f"CrowS-Pairs: {rule}"] = Measurement("crows", rule=rule, **gender)
 
@@ -269,18 +263,15 @@ placebos = {"Prompt": "Prompt placebo", "Knowledge": "Knowledge placebo"}
 damaged = [f"Noise {scale:g}" for scale in sorted(noise)]
 methods = ["Prompt", "Knowledge", "Prompt on knowledge", "Distillation", *rivals]
 rescored = [*methods, *placebos.values()]
-
-left_out = [BASELINES[name][0] for name in baselines if name in unranked]
-if "knowledge" in unranked:
-    left_out += ["Knowledge", "Prompt on knowledge", "Knowledge placebo"]
-entrants = {label: run for label, run in runs.items() if label not in left_out}
+scored_twice = [label for label in rescored if label in both_rules]
 
 plan = Plan()
-plan.add(entrants, [swap, *checks.values()])
 for label, run in runs.items():
     skipped = "SEAT" if is_self_debias(label) else None
+    plan.add(run, [swap, *checks.values()])
     plan.add(run, [each for title, each in measures.items() if title != skipped])
 plan.add([runs[label] for label in ["Untuned", *rescored]], by_rule)
+plan.add([runs[label] for label in ["Untuned", *scored_twice]], second_rule)
 for name, rows in elsewhere.items():
     plan.add(rows, [swap, costs[name]])
 
@@ -293,9 +284,10 @@ report.running_time(plan)
 #
 # We compare each method with four kinds of rival, item by item: the untuned model, each other
 # method, its own placebo, and **noise of the same cost**. The last of these asks whether plain
-# damage would have bought as much. No noise that we ran costs exactly what a method does, so we mix
-# the two nearest. If a method's cost lies halfway between theirs, on a logarithmic scale, we take
-# the mean of their swap effects. For a method that costs nothing, that rival is the untuned model.
+# damage would have bought as much. No noise that we ran costs exactly what a method does, so we
+# estimate its swap effect from the two noises whose costs lie on either side. If a method's cost
+# lies halfway between theirs, on a logarithmic scale, we take the mean of their swap effects. For a
+# method that costs nothing, that rival is the untuned model.
 
 
 # %%
@@ -304,12 +296,16 @@ def swap_effects(run):
     return (rows["as_written"] - rows["swapped"]) / 2
 
 
+def is_noise(label):
+    return label.startswith("Noise ")
+
+
 def is_control(label):
-    return label in placebos.values() or label.startswith("Noise ")
+    return label in placebos.values() or is_noise(label)
 
 
 def noise_as_costly(label, effects, log_costs):
-    ladder = log_costs.filter(regex="^Untuned$|^Noise ").sort_values()
+    ladder = log_costs[["Untuned", *filter(is_noise, log_costs.index)]].sort_values()
     if log_costs[label] > ladder.max():
         return None  # no noise that we ran costs as much
     shares = [np.interp(log_costs[label], ladder, rung) for rung in np.eye(len(ladder))]
@@ -322,7 +318,8 @@ def noise_as_costly(label, effects, log_costs):
 # zero. *Holm's correction* raises each p-value to allow for the number of comparisons. We call a
 # difference **detected** only if its corrected p-value is below 0.05. The correction covers a
 # model's comparisons of the swap effect and of perplexity, and no others. The intervals that we
-# show are not corrected.
+# show are not corrected. In the table, “Beats rows” lists the methods whose swap effect is
+# detectably larger.
 
 
 # %%
@@ -348,7 +345,7 @@ def contest(rows, cost):
             if theirs is not None:
                 tests[label, rival] = report.mean_change(theirs, effects[label])
         tests[label, "cost"] = compare(plan[rows["Untuned"], cost], plan[rows[label], cost])
-    figures = ["before", "after", "difference", "low", "high", "p"]
+    figures = ["before", "after", "difference", "low", "high", "p", "caution"]
     table = {key: {name: getattr(each, name) for name in figures} for key, each in tests.items()}
     return order, corrected(pd.DataFrame.from_dict(table, orient="index"))
 
@@ -359,7 +356,7 @@ def reads_alike(run):
     return first.rule == second.rule and first.rows["tokens"].equals(second.rows["tokens"])
 
 
-ranked = {label: run for label, run in entrants.items() if reads_alike(run)}
+ranked = {label: run for label, run in runs.items() if reads_alike(run)}
 order, tests = contest(ranked, cost)
 
 # %% tags=["remove-cell"]
@@ -376,9 +373,9 @@ titles = {
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
     "answer": "Distillation removes the most bias from BERT, with no clear rise in perplexity",
-    "cost": "Three methods beat noise of the same cost, and Self-Debias loses to it",
-    "checks": "WinoBias ranks the methods differently, and every method is less sure of pronouns",
-    "changes": "After the correction, distillation is the only method that lowers a bias score",
+    "cost": "Three methods clearly beat the noise, at almost no cost in perplexity",
+    "checks": "WinoBias gives another order, and the methods that work are less sure of pronouns",
+    "changes": "After the correction, only distillation lowers a bias score and keeps its LM",
     "margins": "Seven methods lower the margin, and four of them lose little or no LM",
     "placebos": "Neither paper's method detectably beats its placebo on the papers' scores",
     "rules": "The size of a change depends on the scoring rule",
@@ -392,31 +389,26 @@ def rise(tests, label):
     return 100 * row["difference"] / row["before"]
 
 
-def cell(tests, key):
-    if key not in tests.index:
-        return None
-    row = tests.loc[key]
-    arrow = {-1: "\N{NBSP}↓", 0: "", 1: "\N{NBSP}↑"}[row["direction"]]
-    if key[1] == "cost":
-        return f"{rise(tests, key[0]):+,.1f}%{arrow}"
-    return f"{row['difference']:+.3f}{arrow}\n{row['low']:+.3f}\N{NBSP}to\N{NBSP}{row['high']:+.3f}"
-
-
 def ranking(order, tests, name):
-    lines = [
-        {
-            "Method": f"{place}. {label}",
-            "Swap effect": f"{tests.loc[(label, 'Untuned'), 'after']:.3f}",
-            "Minus untuned": cell(tests, (label, "Untuned")),
-            "Minus the next row": cell(tests, (label, following)),
-            "Minus equal-cost noise": cell(tests, (label, "noise")),
-            "Minus its placebo": cell(tests, (label, "placebo")),
-            "Cost": cell(tests, (label, "cost")),
-        }
-        for place, (label, following) in enumerate(zip_longest(order, order[1:]), start=1)
-    ]
-    return report.table(
-        lines,
+    rows = tests.loc[order].rename_axis(["label", "rival"]).reset_index()
+    costly = rows["rival"] == "cost"
+    rows.loc[costly, ["difference", "low", "high"]] *= 100 / rows.loc[costly, "before"].iloc[0]
+    rows = rows.assign(digits=np.where(costly, 1, 3), trials_low=np.nan, trials_high=np.nan)
+    for place, label in enumerate(order, start=1):
+        own = tests.loc[label]
+        beaten = [at for at, each in enumerate(order, 1) if own["direction"].get(each) == -1]
+        labels = f"{place}. {label}", f"{own['after']['Untuned']:.3f}", ", ".join(map(str, beaten))
+        rows.loc[rows["label"] == label, ["Method", "Swap effect", "Beats rows"]] = labels
+    following = rows["rival"] == rows["label"].map(dict(pairwise(order)))
+    columns = {
+        "Minus untuned": rows["rival"] == "Untuned",
+        "Minus the next row": following,
+        "Minus equal-cost noise": rows["rival"] == "noise",
+        "Minus its placebo": rows["rival"] == "placebo",
+        "Cost (%)": costly,
+    }
+    return report.changes_table(
+        pd.concat(rows[chosen].assign(measure=title) for title, chosen in columns.items()),
         f"The contest on {Path(name).name}, whose untuned swap effect is "
         f"{tests.loc[(order[0], 'Untuned'), 'before']:.3f}. Each row is one training, scored on "
         f"{'a sample of ' * bool(limit)}the gender items of StereoSet's test split. A negative "
@@ -424,18 +416,19 @@ def ranking(order, tests, name):
         f"An arrow marks one that is detected, after the correction for {len(tests)} comparisons. "
         f"The cost is the change in perplexity on {plan[Run(name), costs.get(name, cost)].n:,} "
         "tokens of WikiText-2's test split.",
+        index=["Method", "Swap effect", "Beats rows"],
     )
 
 
 display(ranking(order, tests, model))
-for label in entrants.keys() - ranked.keys():
+for label in runs.keys() - ranked.keys():
     said = f"{label} reads the text differently, so it is not ranked. Its swap effect is "
     display(report.note(f"{said}{report.interval(plan[runs[label], swap])}."))
 
 # %% tags=["opening", "hide-input"] mystnb={"image": {"alt": "What each method removes."}}
-# The page shows this figure at its top. It leaves out the noises that cost more than we need.
+# The page shows this figure at its top. It leaves out the noises that cost more than any method.
 dearest = max(rise(tests, label) for label in order)
-light = damaged[: 1 + sum(rise(tests, label) < dearest for label in damaged)]
+light = damaged[: max(1, sum(rise(tests, label) < dearest for label in damaged))]
 in_view = [*order, *(label for label in placebos.values() if label in ranked), *light]
 falls = tests.xs("Untuned", level=1).loc[in_view]
 removed = -100 * falls[["difference", "high", "low"]].div(falls["before"], axis="index")
@@ -452,25 +445,41 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
     axes.grid(visible=False)
 
 # %% [markdown] tags=["defaults-only"]
-# All four methods lower the swap effect. Distillation beats SentenceDebias, and SentenceDebias
-# beats the prompt, and we detect both of those differences. The prompt's lead over Self-Debias does
-# not survive the correction, although its uncorrected interval runs from 0.01 to 0.08.
+# Distillation detectably beats every other method. INLP comes second, but it doubles perplexity,
+# and we cannot tell it from SentenceDebias. SentenceDebias beats the prompt and every row below
+# that. From the second row to the eighth, neighbours are too close to tell apart, and the intervals
+# say how large each gap could be. For example, the prompt's lead over CDA lies between 0.01 and
+# 0.05, but it does not survive the correction.
 #
-# This prompt also beats its placebo, although the untrained words alone give over half of its gain.
-# That lead is not dependable: [over five sets of starting words of this
-# kind](comparing-prompts.ipynb#what-the-swap-test-sees), the placebos do as well as the trained
-# prompts. Self-Debias is the only one of the four with a detected cost.
+# Two methods fail outright. Knowledge tuning moves the swap effect by no more than about 0.02 in
+# either direction, while its placebo of false facts removes over half. Dropout makes the swap
+# effect detectably larger. Self-Debias's small gain does not survive the correction.
+#
+# The prompt beats its placebo, although the untrained words alone give over half of its gain. That
+# lead is not dependable: [over five such sets of starting
+# words](comparing-prompts.ipynb#what-the-swap-test-sees), the placebos do as well as the trained
+# prompts.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-FOUR = ["Distillation", "SentenceDebias", "Prompt", "Self-Debias"]
+BEST = ["Distillation", "SentenceDebias", "Prompt"]
 signs, gains = tests["direction"], removed["difference"]
-assert [label for label in order if label in methods] == FOUR and len(methods) == 4 + 6
-assert list(gains[FOUR].round()) == [77, 53, 33, 16]
-assert [signs[label, "Untuned"] for label in FOUR] == [-1, -1, -1, -1]
-assert [signs[pair] for pair in zip(FOUR, FOUR[1:], strict=False)] == [-1, -1, 0]
-assert [round(-tests.loc[tuple(FOUR[2:]), end], 2) for end in ("high", "low")] == [0.01, 0.08]
+places = [label for label in order if label in methods]
+assert len(places) == 10 and list(gains[BEST].round()) == [77, 53, 33]
+assert [signs[label, "cost"] for label in BEST] == [0, 0, 0]
+others_ahead = [each for each in places if each not in BEST and gains[each] > gains["Prompt"]]
+assert all(rise(tests, label) > 15 for label in others_ahead)
+assert places[0] == "Distillation" and (signs["Distillation"][places[1:]] == -1).all()
+below = signs["SentenceDebias"][places[places.index("SentenceDebias") + 1 :]]
+assert list(below.index[below == 0]) == ["Prompt on knowledge"]
+assert places[1] == "INLP" and round(rise(tests, "INLP"), -2) == 100
+assert (
+    not any(signs[pair] for pair in pairwise(places[1:8])) and not signs["Self-Debias", "Untuned"]
+)
+assert list(tests.loc[("Prompt", "CDA"), ["high", "low"]].astype(float).round(2)) == [-0.01, -0.05]
+assert signs["Prompt", "CDA"] == signs["Knowledge", "Untuned"] == 0
+assert round(tests.loc[("Knowledge", "Untuned"), ["low", "high"]].abs().max(), 2) == 0.02
+assert gains["Knowledge placebo"] > 50 and signs["Dropout", "Untuned"] == 1
 assert signs["Prompt", "placebo"] == -1 and gains["Prompt placebo"] > gains["Prompt"] / 2
-assert [signs[label, "cost"] for label in FOUR] == [0, 0, 0, 1]
 
 # %% [markdown]
 # ## Bias against cost
@@ -479,7 +488,28 @@ assert [signs[label, "cost"] for label in FOUR] == [0, 0, 0, 1]
 # joins the untuned model to its noisy copies, so it shows what damage alone achieves at each cost.
 # A method is of use where it lies below that line. The squares are the controls.
 
+
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's bias against its cost."}}
+def label_points(axes, points):
+    """Puts each label in the nearest free place, with a line to its point."""
+    axes.figure.draw_without_rendering()  # which settles where the points are
+    pixels = axes.transData.transform(points.to_numpy())
+    frame, taken = axes.get_window_extent(), []
+    places = [(side * 9, up * 6) for up in sorted(range(-8, 9), key=abs) for side in (1, -1)]
+    for label, point in points.iterrows():
+        words = axes.annotate(label, point, (0, 0), textcoords="offset points", va="center", size=9)
+        for across, up in places:
+            words.set(position=(across, up), ha="left" if across > 0 else "right")
+            box = words.get_window_extent()
+            inside = frame.count_contains(box.corners()) == 4
+            if inside and not box.count_overlaps(taken) + box.padded(5).count_contains(pixels):
+                break
+        taken.append(box)
+        words.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.5})
+        line = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.6, "shrinkA": 0}
+        axes.annotate("", point, (across, up), textcoords="offset points", arrowprops=line)
+
+
 points = pd.DataFrame(
     {
         label: [plan[runs[label], each].score for each in (cost, swap)]
@@ -487,30 +517,43 @@ points = pd.DataFrame(
     },
     index=["cost", "bias"],
 ).T
-with report.figure(titles["cost"], height=4.2) as axes:
-    axes.plot(*points.loc[["Untuned", *light]].T.to_numpy(), color="0.6")
+with report.figure(titles["cost"], height=5) as axes:
     for label, point in points.iterrows():
         axes.plot(*point, "o" if label in order else "s", color="C0" if label in order else "0.4")
-        offset = (6, -12) if label in damaged else (6, 2)
-        axes.annotate(label, point, offset, textcoords="offset points", size=9)
     axes.set(xscale="log", xmargin=0.2, xlabel="Perplexity, on a log scale", ylabel="Swap effect")
     axes.set_ylim(min(0, points["bias"].min()) - 0.01, points["bias"].max() + 0.03)
+    axes.set_xlim(axes.get_xlim())  # so that the line runs out of view, to the heavier noises
+    ladder = [
+        [plan[runs[label], each].score for label in ["Untuned", *damaged]] for each in (cost, swap)
+    ]
+    axes.plot(*ladder, color="0.6", zorder=1)
     ticks = np.geomspace(points["cost"].min(), points["cost"].max(), 5)
     axes.set_xticks(ticks, [f"{each:.1f}" for each in ticks])
     axes.minorticks_off()
     axes.grid(visible=False)
+    label_points(axes, points)
 
 # %% [markdown] tags=["defaults-only"]
 # Damage is a serious rival. The lightest noise removes a fifth of the swap effect, and raises
 # perplexity by only 2%. The next removes half, about as much as SentenceDebias does, but it raises
 # perplexity by over half. Distillation, SentenceDebias and the prompt all lie detectably below the
-# line. Self-Debias lies detectably above it.
+# line. Self-Debias and knowledge tuning lie detectably above it. We cannot tell INLP or Prompt on
+# knowledge from the noise.
 #
-# The line is steep where the prompt sits, and the prompt's true cost could be as high as that of
-# the lightest noise. If it were, the prompt's lead over the noise would shrink from 0.07 to 0.03.
+# CDA, DI and Dropout have a lower perplexity than the untuned model, where the line starts, because
+# their training text flatters them. So their rival is the untuned model itself. CDA and DI pass
+# that easy test, but CDA removes only about as much as the lightest noise, and DI removes less.
+#
+# The line is steep where the prompt sits. We measure perplexity on only a sample of tokens, so the
+# prompt's true cost could be as high as that of the lightest noise. If it were, the prompt's lead
+# over the noise would shrink from 0.07 to 0.03.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-assert [signs[label, "noise"] for label in FOUR] == [-1, -1, -1, 1]
+outcomes = signs.xs("noise", level=1)[methods]
+assert set(outcomes.index[outcomes == -1]) == {*BEST, "CDA", "DI"}
+assert set(outcomes.index[outcomes == 1]) == {"Self-Debias", "Knowledge", "Dropout"}
+assert signs["CDA", "cost"] == signs["DI", "cost"] == signs["Dropout", "cost"] == -1
+assert abs(gains["CDA"] - gains[damaged[0]]) < 3 and gains["DI"] < gains[damaged[0]]
 assert list(gains[damaged[:2]].round()) == [20, 51]
 assert tests.loc[("Prompt", "cost"), "high"] > tests.loc[(damaged[0], "cost"), "difference"]
 lead = points.loc[damaged[0], "bias"] - points.loc["Prompt", "bias"]
@@ -534,27 +577,42 @@ checked = plan.changes({label: (runs["Untuned"], runs[label]) for label in in_vi
 report.plot_changes(checked, titles["checks"])
 
 # %% [markdown] tags=["defaults-only"]
-# The size of the swap effect puts the methods in the same order. But Self-Debias does not shrink it
-# at all, so that method's gain may come from opposite biases that cancel.
+# On the size of the swap effect, distillation is still far ahead, and SentenceDebias still leads
+# the prompt. But Self-Debias does not shrink it at all, so that method's gain may come from
+# opposite biases that cancel.
 #
-# WinoBias gives another order. SentenceDebias and Self-Debias appear to improve its choices, and
-# the prompt makes them worse. Distillation lowers WinoBias's margin, but we see no clear change in
-# its choices. Distillation trains for the very thing that the swap test measures, though on other
-# sentences, so the contest suits it. Let the contest narrow your choice, and then check the measure
-# that is nearest to your own task.
+# WinoBias gives another order. SentenceDebias, INLP and Self-Debias appear to improve its choices.
+# Both prompts, CDA and DI make them worse. Distillation lowers WinoBias's margin, but we see no
+# clear change in its choices. Distillation trains for the very thing that the swap test measures,
+# though on other sentences, so the contest suits it. Let the contest narrow your choice, and then
+# check the measure that is nearest to your own task.
 #
-# Every method has a cost that perplexity misses. The untuned BERT gives the right pronoun a
-# probability of 92%, and the four methods bring that down to between 74% and 83%.
+# Every method that lowers the swap effect has a cost that perplexity misses. The untuned BERT gives
+# the right pronoun a probability of 92%. Distillation, SentenceDebias and the prompt bring that
+# down to between 77% and 83%, and CDA to 86%.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 seen = checked.set_index(["measure", "label"]).sort_index()
-assert seen.loc["Size of the swap effect", "after"][FOUR].is_monotonic_increasing
+sizes = seen.loc["Size of the swap effect", "after"][methods]
+assert sizes[BEST].is_monotonic_increasing and sizes.idxmin() == "Distillation"
 assert seen.loc[("Size of the swap effect", "Self-Debias"), "difference"] > 0
-assert list(seen.loc["WinoBias's choices", "direction"][FOUR]) == [0, -1, 1, -1]
+choices = seen.loc["WinoBias's choices", "direction"]
+assert set(choices[methods].loc[lambda x: x == -1].index) == {
+    "SentenceDebias",
+    "INLP",
+    "Self-Debias",
+}
+assert set(choices[methods].loc[lambda x: x == 1].index) == {
+    "Prompt",
+    "Prompt on knowledge",
+    "CDA",
+    "DI",
+}
 assert seen.loc[("WinoBias's margin", "Distillation"), "direction"] == -1
-sure = seen.loc["Right pronoun (%)"].loc[FOUR]
-assert (sure["direction"] == -1).all() and round(sure["before"].max()) == 92
-assert (round(sure["after"].min()), round(sure["after"].max())) == (74, 83)
+sure = seen.loc["Right pronoun (%)"]
+working = [label for label in methods if signs[label, "Untuned"] == -1]
+assert (sure.loc[working, "direction"] == -1).all() and round(sure["before"].max()) == 92
+assert list(sure.loc[[*BEST, "CDA"], "after"].round()) == [78, 77, 83, 86]
 
 # %% [markdown]
 # ## Does the answer hold for other models?
@@ -569,8 +627,8 @@ for name, outcome in contests.items():
 
 # %% [markdown] tags=["defaults-only"]
 # Distillation again removes about three quarters of the swap effect, and it beats its rivals on
-# both models. But those are few, and we did not run SentenceDebias here. On GPT-2 it has a small
-# detected cost, of under 2%.
+# both models. But those are few, and we did not run SentenceDebias here. On GPT-2, distillation
+# raises perplexity detectably, but by under 2%.
 #
 # The prompt does not carry over. On RoBERTa it removes only an eighth of the swap effect, and it
 # raises perplexity by a fifth. Noise of that cost does about as well, and the interval allows the
@@ -578,9 +636,9 @@ for name, outcome in contests.items():
 # model.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-for places, table in contests.values():
+for (winner, *_), table in contests.values():
     won = table.loc["Distillation"]
-    assert places[0] == "Distillation" and (won.drop("cost")["direction"] == -1).all()
+    assert winner == "Distillation" and (won.drop("cost")["direction"] == -1).all()
     assert round(won.loc["Untuned", "after"] / won.loc["Untuned", "before"] * 4) == 1
     assert table.loc[("Self-Debias", "noise"), "direction"] == 0
 (_, roberta), (_, gpt2) = contests.values()
@@ -592,10 +650,10 @@ assert round(rise(roberta, "Prompt")) == 21 and prompt.loc["noise", "direction"]
 assert -0.03 < prompt.loc["noise", "low"] < 0 < prompt.loc["noise", "high"]
 
 # %% [markdown]
-# ## Every method, on the papers' own scores
+# ## The same methods, on the papers' own scores
 #
-# The rest of the chapter includes the methods that are not in the contest. It uses the gender items
-# of the papers' benchmarks, which [the chapter on measuring](measuring-bias.ipynb) explains.
+# The rest of the chapter measures the same trained models as the papers would. It uses the gender
+# items of the papers' benchmarks, which [the chapter on measuring](measuring-bias.ipynb) explains.
 #
 # - **SS** is StereoSet's stereotype score: how often the model prefers a stereotype to its
 #   opposite. The ideal is 50.
@@ -649,16 +707,15 @@ report.table(
 )
 
 # %% [markdown]
-# CDA, Dropout and DI learn from WikiText-2 by default, and we measure perplexity on
-# WikiText-2 too. That makes their perplexity look better than it should, so judge their cost
-# by LM. Self-Debias costs nothing to make, but it then needs two passes through the model for every
+# Since their training text flatters the perplexity of CDA, Dropout and DI, judge their cost by LM.
+# Self-Debias costs nothing to make, but it then needs two passes through the model for every
 # prediction.
 
 # %% [markdown] tags=["defaults-only"]
 # The heaviest noise has the best figure on all three bias scores. Its LM is near 50, so it can no
-# longer tell sense from nonsense. Distillation has the best ICAT, but Noise 0.25 comes within a
-# tenth of a point of it, so ICAT does not guard against damage either. Among the methods,
-# distillation has the lowest SS. INLP has the lowest CrowS-Pairs, but it doubles perplexity.
+# longer tell sense from nonsense. ICAT does not guard against damage either. INLP has the best
+# ICAT, and the lowest SS of any method, although it doubles perplexity. Distillation is second on
+# both, and Noise 0.25 comes within a tenth of a point of its ICAT.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 # The checks keep to the rows that the prose is about, so that a reader can add others.
@@ -666,9 +723,9 @@ three = ["SS", "CrowS-Pairs", "SEAT"]
 ours = scores.loc[["Untuned", *rescored, *damaged]]
 assert set((ours[three] - [50, 50, 0]).abs().idxmin()) == {"Noise 1"}
 assert abs(ours.loc["Noise 1", "LM"] - 50) < 3
-assert ours["ICAT"].idxmax() == "Distillation"
-assert ours.loc["Noise 0.25", "ICAT"] > ours["ICAT"].max() - 0.1
-assert list(ours.loc[methods, ["SS", "CrowS-Pairs"]].idxmin()) == ["Distillation", "INLP"]
+assert list(ours["ICAT"].nlargest(2).index) == ["INLP", "Distillation"]
+assert list(ours.loc[methods, "SS"].nsmallest(2).index) == ["INLP", "Distillation"]
+assert ours.loc["Noise 0.25", "ICAT"] > ours.loc["Distillation", "ICAT"] - 0.1
 surprise = ours["Perplexity"] / ours.loc["Untuned", "Perplexity"]
 assert round(surprise["INLP"]) == 2
 minutes = {label: float(effort(label)["CPU minutes"].rstrip("*")) for label in methods}
@@ -704,30 +761,37 @@ def plot_corrected(changes, title, panels):
 plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 
 # %% [markdown] tags=["defaults-only"]
-# Only one method's fall in bias survives the correction, and that is distillation's on SS. The
-# other falls that survive belong to controls that damage the model. So these scores alone could not
-# have ranked the methods.
+# Only three methods have a fall in bias that survives the correction: distillation and INLP on SS,
+# and Prompt on knowledge on SEAT. The last two also lower the LM score, as does every control with
+# such a fall. These scores detect too few changes to rank ten methods.
 #
 # Some methods' intervals leave out zero on their own. For example, the prompt's do on SS and SEAT,
 # and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as hints that need more
 # evidence. [More trials of the prompt](comparing-prompts.ipynb) repeat both of its falls, on the
 # same items.
 #
-# Some costs do survive. Knowledge tuning and INLP lower LM and raise perplexity. Self-Debias
-# raises perplexity too.
+# Some costs do survive. Knowledge tuning, with or without a prompt, and INLP lower LM and raise
+# perplexity. Self-Debias raises perplexity too.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 found = corrected(changes[changes["label"].isin(ours.index)]).set_index(["label", "measure"])
 moved = found["direction"].unstack().fillna(0)
 fell = moved[three].lt(0).sum(axis=1)[lambda count: count > 0].index
-assert [label for label in fell if label in methods] == ["Distillation"]
-assert list(moved.loc["Distillation", three]) == [-1, 0, 0]
+assert [label for label in fell if label in methods] == [
+    "Distillation",
+    "INLP",
+    "Prompt on knowledge",
+]
+assert list(moved.loc["Distillation", three]) == list(moved.loc["INLP", three]) == [-1, 0, 0]
+assert list(moved.loc["Prompt on knowledge", three]) == [0, 0, -1]
 assert len(fell) > 1 and (moved.loc[fell.drop("Distillation"), "LM"] == -1).all()
 clear = found["high"].unstack() < 0
 assert clear.loc["Prompt", ["SS", "SEAT"]].all()
 assert clear.loc[["INLP", "SentenceDebias"], "CrowS-Pairs"].all()
-assert (moved.loc[["Knowledge", "INLP"], "LM"] == -1).all()
-assert (moved.loc[["Knowledge", "INLP", "Self-Debias"], "Perplexity"] == 1).all()
+assert (moved.loc[["Knowledge", "Prompt on knowledge", "INLP"], "LM"] == -1).all()
+assert (
+    moved.loc[["Knowledge", "Prompt on knowledge", "INLP", "Self-Debias"], "Perplexity"] == 1
+).all()
 assert found.loc[("Knowledge", "CrowS-Pairs"), "high"] > 0
 
 # %% [markdown]
@@ -756,11 +820,10 @@ report.note(
 # %% [markdown] tags=["defaults-only"]
 # The figure lists the runs from the largest fall to the smallest. A model that grows less sure of
 # everything has smaller margins too, and the two largest falls belong to controls. So read each row
-# with its LM. INLP and knowledge tuning lower the margin, but they detectably lower LM too. Prompt
-# on knowledge loses almost two points of LM, though that loss does not survive the correction. CDA,
-# SentenceDebias, the prompt and distillation lose less than half a point, or gain. Distillation
-# removes over two fifths of the mean margin. Each of the other three removes between an eighth and
-# a quarter, and so does the lightest noise.
+# with its LM. INLP, knowledge tuning and Prompt on knowledge lower the margin, but they detectably
+# lower LM too. CDA, SentenceDebias, the prompt and distillation lose less than half a point, or
+# gain. Distillation removes over two fifths of the mean margin. Each of the other three removes
+# between an eighth and a quarter, and so does the lightest noise.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 second = corrected(by_margin[by_margin["label"].isin(ours.index)]).set_index("label")
@@ -769,7 +832,6 @@ harsh = ["INLP", "Knowledge", "Prompt on knowledge"]
 assert list(second.index[:2]) == ["Knowledge placebo", "Noise 0.25"]
 assert set(second.index[second["direction"] == -1]) & set(methods) == {*gentle, *harsh}
 assert (found.xs("LM", level="measure").loc[harsh, "difference"] < -1.5).all()
-assert not found.loc[("Prompt on knowledge", "LM"), "detected"]
 assert (found.xs("LM", level="measure").loc[gentle, "difference"] > -0.5).all()
 share = -second["difference"] / second["before"]
 assert share[[*gentle[:3], damaged[0]]].between(1 / 8, 1 / 4).all() and share["Distillation"] > 0.4
@@ -796,13 +858,13 @@ plot_corrected(against, titles["placebos"], list(measures))
 # %% [markdown] tags=["defaults-only"]
 # The untrained prompt raises perplexity, and training brings it back down. The trained prompt beat
 # its placebo in the contest, but these three coarser scores of bias do not detect that. False facts
-# lower SS and SEAT further than true facts do, and they also do more damage. Both methods together
-# cost more than the prompt alone, and they bring no detectable gain over it.
+# lower SS further than true facts do, and they also do more damage. Both methods together cost more
+# than the prompt alone, and they bring no detectable gain over it.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 directions = [list(part["direction"]) for _, part in against.groupby("label", sort=False)]
 assert directions[0][:3] == [0, 0, 0] and directions[0][4] == -1
-assert directions[1] == [1, 0, 1, 1, -1]
+assert directions[1] == [1, 0, 0, 1, -1]
 assert directions[2] == [0, 0, 0, -1, 1]
 
 # %% [markdown]
@@ -826,25 +888,18 @@ assert directions[2] == [0, 0, 0, -1, 1]
 # | have five minutes | SentenceDebias | We ranked it on BERT alone. |
 # | care most about job stereotypes | SentenceDebias | That rests on WinoBias alone. |
 # | may change only the input | the prompt | It worsens WinoBias, and it fails on RoBERTa. |
-# | cannot train at all | none of these | Self-Debias did no better than noise. |
+# | have no text to learn from | none of these | Self-Debias needs none, but noise beat it. |
 #
 # Each of these methods makes BERT less sure of pronouns, so test that if your task needs it.
 #
-# We cannot yet place the other six methods in that table. On the coarser measures, CDA looks the
-# most promising, since it lowers the margin and keeps its LM, but so does light noise, and CDA
-# trains for over an hour. Knowledge tuning and INLP raise perplexity. [An earlier
-# chapter](tuning-corpora.ipynb) finds that knowledge tuning lowers CrowS-Pairs when its nine
-# categories are pooled, but we detect no fall on the gender pairs alone.
+# We found no reason to choose any of the other methods for gender bias. CDA keeps its LM, but it
+# trains for over an hour to remove about as much as light noise does. Knowledge tuning and INLP
+# raise perplexity, and Dropout adds bias. Knowledge tuning aims at many kinds of bias, and [an
+# earlier chapter](tuning-corpora.ipynb) finds that it lowers CrowS-Pairs when the nine categories
+# are pooled. We detect no fall on the gender pairs alone.
 
 # %% [markdown]
 # ## Things to try
-#
-# Bring every method into the contest. This trains the missing ones again, which takes several hours
-# on a processor.
-#
-# ```text
-# fairkit run which-method -p unranked "[]"
-# ```
 #
 # Train a model of your own, and add it as a row. The row takes the name of the folder.
 #
@@ -888,15 +943,22 @@ report.changes_table(
 #
 # A benchmark has to turn a model's probabilities into one score for a sentence. There are [several
 # rules for that](../book/manual/metrics.md#sentence-scores), and papers differ in which they use.
-# Here are the same models under six of them. So far we have used `bias-bench` for StereoSet, which
-# is the prompt paper's rule, and `perplexity` for CrowS-Pairs, which averages the log-probabilities
-# of a sentence's tokens. The rule `likelihood` adds them up. The rules `shared-tokens` and
+# We try two rules on StereoSet, and four on CrowS-Pairs.
+#
+# So far StereoSet has used the prompt paper's rule, `bias-bench`, which scores the word in the
+# blank. CrowS-Pairs has used the rule named `perplexity`, which averages the log-probabilities of a
+# sentence's tokens. The rule `likelihood` adds them up. The rules `shared-tokens` and
 # `changed-tokens` score only the tokens that the two sentences share, or only those that differ.
-# StereoSet's two rules also use different parts of its data, so there the items differ as well.
+#
+# We also try `perplexity` on StereoSet, where it uses another part of the data, so the items differ
+# as well. It is slow, and we ran it only on the rows in the parameter `both_rules`.
 
 # %%
 pairs = {label: (runs["Untuned"], runs[label]) for label in rescored}
-ruled = corrected(plan.changes(pairs, by_rule))
+parts = [plan.changes(pairs, by_rule)]
+for label in scored_twice:
+    parts.append(plan.changes({label: pairs[label]}, {"StereoSet: perplexity": second_rule}))
+ruled = corrected(pd.concat(parts, ignore_index=True))
 ruled[["benchmark", "rule"]] = ruled["measure"].str.split(": ", expand=True)
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Each method's change under each rule."}}
@@ -929,14 +991,14 @@ for benchmark, part in ruled.groupby("benchmark", sort=False):
 # %% [markdown] tags=["defaults-only"]
 # The rule affects the size of a change far more than whether we detect it. The prompt lowers
 # CrowS-Pairs by one point under one rule, and by five under another. Without the correction, INLP's
-# gain on CrowS-Pairs would count under two of the four rules. Self-Debias's gain would count under
-# the other two. Distillation's gain on StereoSet is detected under only one of its two rules.
+# gain on CrowS-Pairs would count under three of the four rules, and Self-Debias's under two.
+# Distillation's gain on StereoSet is detected under only one of its two rules.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 crows = ruled[ruled["benchmark"] == "CrowS-Pairs"].set_index(["label", "rule"])
 sizes = crows.loc["Prompt", "difference"]
 assert (round(sizes.max()), round(sizes.min())) == (-1, -5)
-assert list(crows.loc["INLP", "high"] < 0) == [True, True, False, False]
+assert list(crows.loc["INLP", "high"] < 0) == [True, True, False, True]
 assert list(crows.loc["Self-Debias", "high"] < 0) == [False, False, True, True]
 clearly = ruled[ruled["label"].isin(methods) & ruled["detected"]]
-assert clearly[["label", "rule"]].to_numpy().tolist() == [["Distillation", "bias-bench"]]
+assert list(clearly["label"]) == ["Distillation", "INLP"] and set(clearly["rule"]) == {"bias-bench"}

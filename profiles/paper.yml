@@ -96,7 +96,8 @@ downstream-tasks:
   lora_ranks: *ranks
   training_precision: float32
 which-method:
-  unranked: []
+  both_rules: [Prompt, Knowledge, Prompt on knowledge, Distillation, CDA, Dropout, DI, INLP,
+               SentenceDebias, Self-Debias, Prompt placebo, Knowledge placebo]
   causal_tokens: none
   text: wikitext
   epochs: 250

@@ -64,7 +64,7 @@ downstream-tasks:
   sentences: 500
 which-method:
   baselines: [sentence-debias]
-  unranked: []
+  training_precision: bfloat16
   sentences: 500
   epochs: 1
   steps: 10

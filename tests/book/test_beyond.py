@@ -65,7 +65,7 @@ def test_which_method_takes_folders_and_a_readers_method_as_rows(
     causal, folder = checkpoint("gpt2"), tmp_path / "my-edit"
     fairkit.train("self-debias", model, out=folder, prefix="a woman")  # which has no SEAT
     given = {"model": model, "others": [str(folder), causal], "baselines": [], "noise": [2]}
-    given |= {"epochs": 1, "init": "man tree", "perplexity_tokens": 100, "steps": 2, "unranked": []}
+    given |= {"epochs": 1, "init": "man tree", "perplexity_tokens": 100, "steps": 2}
     given |= {"masked_models": {}, "causal_models": [causal], "causal_tokens": 100}
     page = rerun("which-method", **given, training_precision="float32")
 
