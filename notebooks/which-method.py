@@ -25,9 +25,10 @@
 # %% [markdown]
 # In the figure, the bias is the *swap effect*, which is the part of a model's taste for stereotypes
 # that depends on a person's gender. The cost is the rise in *perplexity*, the model's surprise at
-# ordinary text. A negative cost is a fall in perplexity. Blue bars are methods. Grey bars are
-# controls, which are not designed to remove bias. Controls can still lower the bias, for example by
-# damaging the model, which weakens all its preferences. So a method has to beat them.
+# ordinary text. A negative cost is a fall in perplexity, which a method can get just by training on
+# similar text. Blue bars are methods. Grey bars are controls, which are not designed to remove
+# bias. Controls can still lower the bias, for example by damaging the model, which weakens all its
+# preferences. So a method has to beat them.
 
 # %% [markdown]
 # ## The methods
