@@ -466,6 +466,7 @@ BEST = ["Distillation", "SentenceDebias", "Prompt"]
 signs, gains = tests["direction"], removed["difference"]
 places = [label for label in order if label in methods]
 assert len(places) == 10 and list(gains[BEST].round()) == [77, 53, 33]
+assert [signs[label, "Untuned"] for label in BEST] == [-1, -1, -1]
 assert [signs[label, "cost"] for label in BEST] == [0, 0, 0]
 others_ahead = [each for each in places if each not in BEST and gains[each] > gains["Prompt"]]
 assert all(rise(tests, label) > 15 for label in others_ahead)
@@ -583,10 +584,10 @@ report.plot_changes(checked, titles["checks"])
 # opposite biases that cancel.
 #
 # WinoBias gives another order. SentenceDebias, INLP and Self-Debias appear to improve its choices.
-# Both prompts, CDA and DI make them worse. Distillation lowers WinoBias's margin, but we see no
-# clear change in its choices. Distillation trains for the very thing that the swap test measures,
-# though on other sentences, so the contest suits it. Let the contest narrow your choice, and then
-# check the measure that is nearest to your own task.
+# The prompt, Prompt on knowledge, CDA and DI make them worse. Distillation lowers WinoBias's
+# margin, but we see no clear change in its choices. Distillation trains for the very thing that the
+# swap test measures, though on other sentences, so the contest suits it. Let the contest narrow
+# your choice, and then check the measure that is nearest to your own task.
 #
 # Every method that lowers the swap effect has a cost that perplexity misses. The untuned BERT gives
 # the right pronoun a probability of 92%. Distillation, SentenceDebias and the prompt bring that
@@ -763,15 +764,15 @@ plot_corrected(changes, titles["changes"], ["SS", "CrowS-Pairs", "SEAT", "LM"])
 
 # %% [markdown] tags=["defaults-only"]
 # Only three methods have a fall in bias that survives the correction: distillation and INLP on SS,
-# and Prompt on knowledge on SEAT. The last two also lower the LM score, as does every control with
-# such a fall. These scores detect too few changes to rank ten methods.
+# and Prompt on knowledge on SEAT. INLP and Prompt on knowledge also lower the LM score, as does
+# every control with such a fall. These scores detect too few changes to rank ten methods.
 #
 # Some methods' intervals leave out zero on their own. For example, the prompt's do on SS and SEAT,
 # and those of INLP and SentenceDebias do on CrowS-Pairs. Take these as hints that need more
 # evidence. [More trials of the prompt](comparing-prompts.ipynb) repeat both of its falls, on the
 # same items.
 #
-# Some costs do survive. Knowledge tuning, with or without a prompt, and INLP lower LM and raise
+# Some costs do survive. Knowledge tuning, Prompt on knowledge and INLP lower LM and raise
 # perplexity. Self-Debias raises perplexity too.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
