@@ -60,9 +60,13 @@ def test_a_pinned_model_stays_on_its_revision(publish, rows, checkpoint, monkeyp
 
 
 def test_every_shipped_result_is_on_a_pinned_revision():
-    records = Store(starter_folder() / "book/results").records()
-    used = {(each["base"], each["revision"]) for each in records if each["revision"]}
-    assert used <= {(name, each.revision) for name, each in KNOWN.items()}
+    records = list(Store(starter_folder() / "book/results").records())
+    tuned = {each["tuned_weights"]: each["revision"] for each in records}
+    pinned = {name: each.revision for name, each in KNOWN.items()}
+    for each in records:
+        # A run on top of another has the revision of the checkpoint under both.
+        below = tuned[each["base_weights"]] if "base_weights" in each else pinned[each["base"]]
+        assert below and each["revision"] == below
 
 
 @pytest.mark.parametrize("method", ["prompt", "self-debias"])
@@ -141,10 +145,20 @@ def test_a_plan_that_must_train_again_measures_all_from_the_new_weights(
     assert not plan.repeated_trainings()
 
 
-def test_shipped_results_of_a_repeated_training_are_pointed_out():
-    run = Run("bert-base-uncased", "data-intervention", precision="bfloat16", swap="next-word")
+def test_shipped_results_of_a_repeated_training_are_pointed_out(
+    checkpoint, pairs, unsteady, tmp_path, monkeypatch
+):
+    shipped, run = Store(tmp_path / "shipped"), Run(checkpoint("bert"), "noise")
+    monkeypatch.setattr("fairkit.experiments.store.shipped_store", lambda: shipped)
+    measurements = [Measurement("crows", data=pairs, rule=each) for each in ("unmasked", None)]
+    for each in measurements:
+        plan = Plan()
+        plan.add(run, each)
+        plan.compute(fresh=True)
+        plan._publish(shipped)
+    monkeypatch.setenv("FAIRKIT_SHIPPED_ONLY", "1")
     plan = Plan()
-    plan.add(run, [Measurement("crows"), Measurement("seat")])
+    plan.add(run, measurements)
     assert plan.repeated_trainings() == [run]
 
 
