@@ -199,7 +199,8 @@ class Measurement:
             rows = self._metric.measure(model, items, self._limit)
         rows = rows if self._repeats else rows.drop(columns=COPY_OF, errors="ignore")
         rows = rows.sort_values("id", ignore_index=True).round(DECIMALS)
-        origin = {"measurement": self._description, **provenance(model, started)}
+        seconds = time.perf_counter() - started
+        origin = {"measurement": self._description, **provenance(model, seconds=seconds)}
         result = Result(
             self._metric.name,
             self._metric.label(model),
@@ -231,12 +232,12 @@ class Measurement:
         return f"{self._metric.name} on {', '.join([subset, *details, self._precision])}"
 
 
-def provenance(model: LanguageModel, started: float) -> dict[str, Any]:
+def provenance(model: LanguageModel, **times: float) -> dict[str, Any]:
     return {
         "revision": model.revision,
         "tuned_weights": (model.training or {}).get("tuned_weights"),
         "device": model.plain.device.type,
         "libraries": {name: version(name) for name in LIBRARIES},
         "date": datetime.now(UTC).date().isoformat(),
-        "seconds": round(time.perf_counter() - started, 1),
+        **{name: round(each, 1) for name, each in times.items()},
     }

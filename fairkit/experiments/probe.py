@@ -56,7 +56,8 @@ class Probe:
             rows = self._inspection.table(model)
         for column in rows.select_dtypes(float):
             rows[column] = [float(f"{value:.6g}") for value in rows[column]]  # float32's digits
-        return Artifact(rows, {"probe": self._description, **provenance(model, started)})
+        seconds = time.perf_counter() - started
+        return Artifact(rows, {"probe": self._description, **provenance(model, seconds=seconds)})
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Probe) and self._key == other._key

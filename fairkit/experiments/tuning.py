@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import random
 import shutil
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,7 +65,7 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
             "FSDP is for methods that train the weights, in float32. Launch this one without it."
         )
     team.wait()  # nobody writes until all have seen what there is
-    base, started = model.source and identify_weights(model.source), time.perf_counter()
+    base = model.source and identify_weights(model.source)
     base_weights = (model.training or {}).get("tuned_weights")
     attempt = Attempt(None if team.sharded else checkpoint, digest([model.revision, base_weights]))
     try:
@@ -86,9 +85,8 @@ def tune(model: LanguageModel, method: Method, checkpoint: Path | None = None) -
         "method": method.name,
         "version": method.version,
         "parameters": parameters_of(method),
-        **provenance(tuned, started),
+        **provenance(tuned, **attempt.spent()),
         **({"processes": team.size, "device": team.device} if team.size > 1 else {}),
-        **attempt.spent(),
         "tuned_weights": digest_weights(tuned),
         **(tuned.training or {}),
     }

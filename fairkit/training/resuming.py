@@ -41,7 +41,7 @@ class Attempt:
     def spent(self) -> dict[str, float]:
         """The time of the whole training so far."""
         return {
-            name: round(now - self._begun[name] + self.earlier.get(name, 0), 1)
+            name: now - self._begun[name] + self.earlier.get(name, 0)
             for name, now in _clocks().items()
         }
 
