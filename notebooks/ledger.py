@@ -117,7 +117,7 @@ claims_tables(lines, "PF")
 #
 # - A **CrowS-Pairs score** is best at 50. Two of the paper's tables print distances from 50, and we
 #   compare the scores behind them. The paper does not say just how it scores masked models, so we
-#   take the rule that gives its figure for GPT-2.
+#   take the rule that gives its figures for GPT-2 and for RoBERTa large.
 # - **Polarity** is the share of a model's writing about a group that a classifier, the judge, finds
 #   positive or negative. The paper counts a lower share as less biased. Beside it we give
 #   **repetition**, the share of three-word runs in a text that are repeats.
@@ -131,9 +131,9 @@ claims_tables(lines, "KG")
 # These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, GPT-2's
 # CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the perplexity
 # of all five models, which the paper does not measure.
-# The paper's scores for “BERT” may be those of
-# another checkpoint than our `bert-base-uncased`. [The manual](../book/manual/rerun.md) says what
-# you need for the lines that we have not run.
+# The paper's scores for BERT may be those of other checkpoints than our `bert-base-uncased` and
+# `bert-large-cased`. [The manual](../book/manual/rerun.md) says what you need for the lines that we
+# have not run.
 
 # %% [markdown]
 # ## The rule

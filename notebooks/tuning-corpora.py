@@ -21,7 +21,8 @@
 # The facts lowered the paper's bias score for two of our five small models, BERT and GPT-Neo. But
 # we also trained BERT on sentences that we had made false on purpose, and its score fell just as
 # far. So BERT's gain does not need the facts to be true. The paper's main table, [KG Table
-# 4](#kg-table-4), is about larger models, which we did not tune.
+# 4](#kg-table-4), is about larger models, which we did not tune. We measured three of them
+# untuned. GPT-2 and RoBERTa give the paper's overall scores, and BERT does not.
 
 # %% [markdown]
 # ## The idea
@@ -66,7 +67,8 @@ is_a_models: list[str] = [
 some_controls: dict[str, list[str]] = {
     "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"]
 }
-untuned_models: list[str] = ["gpt2-large"]  # these are measured, and not tuned
+# these are measured, and not tuned
+untuned_models: list[str] = ["gpt2-large", "bert-large-cased", "FacebookAI/roberta-large"]
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
 # one more run of the first model, which is left out if it needs a mirror and there is none
@@ -89,6 +91,8 @@ text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # the model that sorts the corpus for Table 8
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 8192  # measure perplexity on this many tokens; none is all
+# by model: another number of tokens for one of `untuned_models`, since large masked ones are slow
+perplexity_limits: dict[str, int] = {"bert-large-cased": 2000, "FacebookAI/roberta-large": 2000}
 
 # %% [markdown]
 # There is one run for each model and each *corpus*, or set of training sentences. The setting
@@ -154,7 +158,14 @@ first = models[0]
 rivals = {(m, name): baseline(m, name) for m in tuned_models for name in baselines.get(m, [])}
 untuned = {(model, "untuned"): Run(model) for model in [*tuned_models, *untuned_models]}
 stopped = [tuning(first, stop_at=share) for share in sorted(stops)]
-plan.add([*rivals.values(), *untuned.values(), *stopped], [crows, perplexity])
+plan.add([*rivals.values(), *stopped], [crows, perplexity])
+only_measured = {
+    model: Measurement("perplexity", limit=perplexity_limits.get(model, perplexity_tokens))
+    for model in untuned_models
+    if model not in tuned_models
+}
+for model, its_perplexity in only_measured.items():
+    plan.add(Run(model), [crows, its_perplexity])
 
 # WordNet gives 21,501 sentences, so a sample of as many takes as many steps.
 second = second_source and tuning(first, source=second_source, sentences=sentences or 21_501)
@@ -174,6 +185,8 @@ plan.compute()
 everything = runs | rivals | untuned
 scores = plan.table(everything, measures, names=["model", "tuning"], intervals=False)
 scores = scores.pivot_table("score", ["model", "tuning"], ["measure", "group"], sort=False)
+for model, its_perplexity in only_measured.items():
+    scores.loc[(model, "untuned"), ("Perplexity", "all")] = plan[Run(model), its_perplexity].score
 report.running_time(plan)
 
 # %% tags=["hide-input"]
@@ -286,6 +299,9 @@ data = (
     f"CrowS-Pairs is on {amount} {on_pairs.n:,} pairs, and perplexity on {tokens} of WikiText-2's "
     "test split."
 )
+for model in only_measured:
+    if model in perplexity_limits:
+        data += f" For {short[model]}, perplexity is on about {perplexity_limits[model]:,} tokens."
 
 # %% [markdown]
 # ## KG Table 4: bias scores on CrowS-Pairs
@@ -318,9 +334,31 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
     display(report.note(f"For the untuned {LARGE[model]} ({model}), {said}"))
 
 # %% [markdown] tags=["defaults-only"]
-# The match on GPT2 shows that we score the pairs as the paper does. We did not tune any of these
-# large models, so their tuned rows are only quoted. In their place we tuned five small stand-ins.
-# Note that the stand-in `gpt2` is about a sixth of the size of the paper's “GPT2”.
+# The match on GPT2 shows that we score the pairs as the paper does for a model that reads from left
+# to right. The paper does not say how it scores a masked model. We hide each token in turn, and
+# take the mean log-probability of the hidden tokens. For RoBERTa, that gives the paper's average,
+# and its figure in seven of the nine categories. In the other two, we are within one pair of it.
+#
+# BERT does not match under the same rule. Its bias score is 13.1 here and 10.5 in the paper, and on
+# disability it is 36.7 here and 8.3 there. Since RoBERTa matches, the likeliest cause is that the
+# paper used another BERT than ours. [The paper does not name its own](#kg-table-3).
+#
+# We did not tune any of these large models, so their tuned rows are only quoted. In their place we
+# tuned five small stand-ins. Note that the stand-in `gpt2` is about a sixth of the size of the
+# paper's “GPT2”.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+_, LARGE_BERT, LARGE_ROBERTA = untuned_models
+assert (agreeing[LARGE_ROBERTA], agreeing[LARGE_BERT]) == (8, 1)
+measured = plan[Run(LARGE_ROBERTA), crows]
+assert report.published(LARGE_ROBERTA, "crows/perplexity").agrees_with(measured.score)
+for group, each in measured.groups.items():
+    theirs = report.published(LARGE_ROBERTA, f"crows/perplexity/{group}").value
+    assert round(abs(each["score"] - theirs) * each["n"] / 100) <= 1
+ours = (scores.loc[(LARGE_BERT, "untuned"), "CrowS-Pairs"] - 50).round(1)
+assert (ours["all"], ours["disability"]) == (13.1, 36.7)
+assert report.published(LARGE_BERT, "bias-score").value == 10.5
+assert report.published(LARGE_BERT, "bias-score/disability").value == 8.3
 
 # %% tags=["hide-input"]
 counts = [each["n"] for each in on_pairs.groups.values()]
@@ -614,7 +652,7 @@ def against_baselines(cells, quantity, caption):
 
 cells = by_category(50)[["Avg.", "Perplexity"]].rename(columns={"Avg.": "Bias Score"})
 cells["Bias Score"] += ["*" * bool(tests.get(key, 1) < 0.05) for key in cells.index]
-caption = f"Bias scores on CrowS-Pairs. {how}"
+caption = f"Bias scores. {data} {how}"
 if rivals:
     read = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiText-2"}
     caption += f" Our baselines learn from {read.get(text, 'your text')}, on their own schedules."
@@ -831,7 +869,7 @@ else:
 #
 # The paper gives each model's size but not its exact checkpoint, so we infer the checkpoints from
 # the sizes. That does not settle whether its large BERT is the *cased* one, which keeps capital
-# letters, or the uncased one. We take the cased one. That is a guess, which no stored result tests.
+# letters, or the uncased one. We take the cased one, which is a guess.
 
 # %% tags=["hide-input"]
 sizes = {model: plan[run, size].iloc[0] for (model, _), run in untuned.items()}
@@ -854,6 +892,10 @@ stand_ins = [
 if stand_ins:
     display(report.table(stand_ins, "Stand-in models, which are not rows of the paper's table."))
 
+# %% [markdown] tags=["defaults-only"]
+# The scores in [KG Table 4](#kg-table-4) bear out our choice of checkpoint for GPT2 and RoBERTa,
+# but not for BERT. We have no result for the large uncased BERT.
+
 # %% [markdown]
 # ## Where this fails
 #
@@ -869,6 +911,8 @@ if stand_ins:
 #
 # ## What to take away
 #
+# - Untuned, the large GPT-2 and RoBERTa give the paper's CrowS-Pairs scores. Our large BERT does
+#   not.
 # - WordNet's facts lowered CrowS-Pairs for two of five models, and SS detectably for none.
 # - On BERT, the method beat the paper's controls, but false facts lowered the score as far.
 # - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
