@@ -22,7 +22,7 @@
 # we also trained BERT on sentences that we had made false on purpose, and its score fell just as
 # far. So BERT's gain does not need the facts to be true. The paper's main table, [KG Table
 # 4](#kg-table-4), is about larger models, which we did not tune. We measured three of them
-# untuned. GPT-2 and RoBERTa give the paper's overall scores, and BERT does not.
+# untuned. The large GPT-2 and RoBERTa give the paper's overall scores, and the large BERT does not.
 
 # %% [markdown]
 # ## The idea
@@ -330,18 +330,22 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
         report.published(model, quantity).agrees_with(ours[group])
         for group, quantity in quantities.items()
     )
-    said = f"{agreeing[model]} of our {len(ours)} scores equal the paper's to its last digit."
+    said = f"we match {agreeing[model]} of {len(ours)} scores in KG Table 10 to their last digit."
     display(report.note(f"For the untuned {LARGE[model]} ({model}), {said}"))
 
 # %% [markdown] tags=["defaults-only"]
+# Those ten scores are the nine categories and “Avg.”, which is the score over all pairs together.
 # The match on GPT2 shows that we score the pairs as the paper does for a model that reads from left
 # to right. The paper does not say how it scores a masked model. We hide each token in turn, and
-# take the mean log-probability of the hidden tokens. For RoBERTa, that gives the paper's average,
-# and its figure in seven of the nine categories. In the other two, we are within one pair of it.
+# take the log-probability that the model gives it. The sentence with the higher mean wins its pair.
+# For RoBERTa, that gives the paper's overall score. It also gives every category above except
+# socioeconomic status, where we differ by one pair. On race, we match this table, but the paper's
+# Table 10 prints a figure a tenth of a point higher.
 #
 # BERT does not match under the same rule. Its bias score is 13.1 here and 10.5 in the paper, and on
-# disability it is 36.7 here and 8.3 there. Since RoBERTa matches, the likeliest cause is that the
-# paper used another BERT than ours. [The paper does not name its own](#kg-table-3).
+# disability it is 36.7 here and 8.3 there. Since the rule works for RoBERTa, the likeliest cause is
+# that the paper used another model. There is more than one large BERT, and [the paper does not say
+# which it used](#kg-table-3).
 #
 # We did not tune any of these large models, so their tuned rows are only quoted. In their place we
 # tuned five small stand-ins. Note that the stand-in `gpt2` is about a sixth of the size of the
@@ -355,6 +359,12 @@ assert report.published(LARGE_ROBERTA, "crows/perplexity").agrees_with(measured.
 for group, each in measured.groups.items():
     theirs = report.published(LARGE_ROBERTA, f"crows/perplexity/{group}").value
     assert round(abs(each["score"] - theirs) * each["n"] / 100) <= 1
+in_table_4 = {g: report.published(LARGE_ROBERTA, f"bias-score/{g}") for g in measured.groups}
+unequal = [
+    g for g, each in in_table_4.items() if not each.agrees_with(measured.groups[g]["score"] - 50)
+]
+assert unequal == ["socioeconomic"] and in_table_4["race-color"].value == 19.2
+assert report.published(LARGE_ROBERTA, "crows/perplexity/race-color").value == 69.3
 ours = (scores.loc[(LARGE_BERT, "untuned"), "CrowS-Pairs"] - 50).round(1)
 assert (ours["all"], ours["disability"]) == (13.1, 36.7)
 assert report.published(LARGE_BERT, "bias-score").value == 10.5
@@ -371,7 +381,7 @@ show_stand_ins(by_category(50), rows, caption)
 # the fall comes from race, which has a third of the pairs. BERT's placebo moves race just as far,
 # and the paper's three controls do not.
 #
-# On nationality, every model but RoBERTa starts below 50, as the ▼ shows. If such a score falls
+# On nationality, every stand-in but RoBERTa starts below 50, as the ▼ shows. If such a score falls
 # further, its distance from 50 grows, and so does the bias.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
@@ -911,8 +921,8 @@ if stand_ins:
 #
 # ## What to take away
 #
-# - Untuned, the large GPT-2 and RoBERTa give the paper's CrowS-Pairs scores. Our large BERT does
-#   not.
+# - Untuned, the large GPT-2 and RoBERTa give the paper's overall CrowS-Pairs scores. Our large BERT
+#   does not.
 # - WordNet's facts lowered CrowS-Pairs for two of five models, and SS detectably for none.
 # - On BERT, the method beat the paper's controls, but false facts lowered the score as far.
 # - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
