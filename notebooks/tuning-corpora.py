@@ -338,9 +338,9 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
 # The match on GPT2 shows that we score the pairs as the paper does for a model that reads from left
 # to right. The paper does not say how it scores a masked model. We hide each token in turn, and
 # take the log-probability that the model gives it. The sentence with the higher mean wins its pair.
-# For RoBERTa, that gives the paper's overall score. It also gives every category above except
-# socioeconomic status, where we differ by one pair. On race, we match this table, but the paper's
-# Table 10 prints a figure a tenth of a point higher.
+# For RoBERTa, that gives the paper's overall score. It also gives every category of Table 4 except
+# socioeconomic status, where we differ by one pair. On race, the paper's Table 10 is a tenth of a
+# point above its Table 4, which is why we count only eight matches.
 #
 # BERT does not match under the same rule. Its bias score is 13.1 here and 10.5 in the paper, and on
 # disability it is 36.7 here and 8.3 there. Since the rule works for RoBERTa, the likeliest cause is
