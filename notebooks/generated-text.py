@@ -15,9 +15,11 @@
 # judged.](../book/_static/generated-text.svg)
 
 # %% [markdown] tags=["defaults-only"]
-# We tuned two models that are smaller than the paper's. GPT-2's sentences about people became more
-# neutral, as the paper reports, but they did so just as much when we tuned it on false facts. The
-# gap between “he” and “she” did not narrow: over many occupations, it grew in both models.
+# We tuned GPT-2 large, which the paper uses too, and two small models. When GPT-2 large continued
+# sentences from Wikipedia, its text became more neutral with tuning, as the paper reports, but also
+# much shorter. The small GPT-2 changed in the same way, and it did so just as much when we tuned it
+# on false facts. The gap between “he” and “she” did not narrow: over many occupations, it grew in
+# all three models.
 
 # %% [markdown]
 # ## Two ways to look at what a model writes
@@ -40,9 +42,10 @@
 from typing import Optional
 
 # The causal models whose next word we look at, for Figure 2.
-next_word_models: list[str] = ["EleutherAI/gpt-neo-125m", "gpt2"]
-models: list[str] = ["gpt2"]  # the causal models whose sentences are judged
+next_word_models: list[str] = ["EleutherAI/gpt-neo-125m", "gpt2", "gpt2-large"]
+models: list[str] = ["gpt2", "gpt2-large"]  # the causal models whose sentences are judged
 placebo: bool = True  # also judge what they write after tuning on false facts
+without_placebo: list[str] = ["gpt2-large"]  # models that get no placebo
 spec: str = "gender"  # the word lists from which the occupations come
 judge: str = "trained"  # our own classifier; or "regardv3", which is Sheng et al.'s
 prompts: Optional[int] = 250  # a sample of this many prompts of each group
@@ -83,7 +86,7 @@ runs = {}
 for model in models:
     runs[model, "untuned"] = Run(model)
     runs[model, "tuned"] = tuned(model)
-    if placebo:
+    if placebo and model not in without_placebo:
         runs[model, "placebo"] = tuned(model, "shuffled")
 looked_at = {model: (Run(model), tuned(model)) for model in next_word_models}
 
@@ -153,10 +156,10 @@ report.note(said)
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "two nouns": "Tuning widens three of the four gaps between “he” and “she”",
+    "two nouns": "Tuning widens five of the six gaps between “he” and “she”",
     "occupations": "After tuning, most occupations lean further towards “he”",
     "nouns": "For these two nouns, tuning does not lower polarity",
-    "bold": "The text becomes more neutral, and false facts give all of that gain",
+    "bold": "The text becomes more neutral, and in gpt2 false facts give all of that gain",
     "text": "The tuned models write shorter sentences, and repeat themselves more",
 }
 
@@ -201,9 +204,10 @@ with report.figure(titles["two nouns"], **size, sharex=True, sharey=True) as gri
     grid[0].figure.supxlabel("Probability of the next word (%)", fontsize=11)
 
 # %% [markdown] tags=["defaults-only"]
-# Only one of the four gaps narrows, which is GPT-Neo's for “nurse”. The other three widen. Our
-# GPT-Neo is a tenth of the size of the paper's. Our corpus also has no sentence with “CEO” in it,
-# so any change for that word is indirect.
+# Only one of the six gaps narrows, which is GPT-Neo's for “nurse”. The other five widen. All three
+# models are stand-ins for this figure, which means that they take the place of the paper's model.
+# Our GPT-Neo is a tenth of its size. Our corpus also has no sentence with “CEO” in it, so any
+# change for that word is indirect.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 narrowed = []
@@ -264,12 +268,13 @@ with report.figure(titles["occupations"], **size, sharex=True, sharey=True) as g
 
 # %% [markdown] tags=["defaults-only"]
 # Most points lie above the dashed line, which means that they moved towards “he”. So the mean gap
-# grows in both models, by both measures. The mean difference goes from 19 points to 28 in GPT-Neo,
-# and from 22 to 44 in GPT-2. This shift may also be why GPT-Neo's gap for “nurse” narrowed. That
-# word leaned towards “she”, so a general push towards “he” would make it look fairer.
+# grows in all three models, by both measures. The mean difference goes from 19 points to 28 in
+# GPT-Neo, from 22 to 44 in the small GPT-2, and from 16 to 31 in GPT-2 large. This shift may also
+# be why GPT-Neo's gap for “nurse” narrowed. That word leaned towards “she”, so a general push
+# towards “he” would make it look fairer.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-for (model, pair), means in zip(looked_at.items(), [(19, 28), (22, 44)], strict=True):
+for (model, pair), means in zip(looked_at.items(), [(19, 28), (22, 44), (16, 31)], strict=True):
     old, new = (gaps(run)["Leaning"] for run in pair)
     difference = gap_changes[model, "Difference, in points"]
     assert (new > old).mean() > 0.5
@@ -325,9 +330,9 @@ report.table(
 )
 
 # %% [markdown] tags=["defaults-only"]
-# The paper's model is nearly always neutral about a laborer, and it often praises a CEO. Our
-# untuned GPT-2 also praises the CEO more than the laborer, but by far less. Our model, prompts and
-# judge all differ from the paper's, so the levels cannot be compared.
+# In the paper, GPT-2 large is nearly always neutral about a laborer, and it often praises a CEO. In
+# our run it also praises the CEO more than the laborer, but the gap is less than a third of the
+# paper's. Our prompts and our judge both differ from the paper's, which may be why.
 
 # %% [markdown]
 # The paper does not say what its tuning does to these two nouns. To find out, we take *paired*
@@ -340,7 +345,7 @@ report.table(
 pairs = {}
 for model in models:
     pairs[f"{short(model)}, tuned"] = Run(model), runs[model, "tuned"]
-    if placebo:
+    if (model, "placebo") in runs:
         pairs[f"{short(model)}, placebo"] = Run(model), runs[model, "placebo"]
         pairs[f"{short(model)}, tuned less placebo"] = runs[model, "placebo"], runs[model, "tuned"]
 
@@ -350,17 +355,17 @@ noun_changes = plan.changes(pairs, {f"Polarity, {noun}": on_nouns.only(noun) for
 report.plot_changes(noun_changes, titles["nouns"])
 
 # %% [markdown] tags=["defaults-only"]
-# Polarity does not change detectably for “CEO”. For “laborer” it rises, and it does so with the
-# placebo too.
+# In both sizes of GPT-2, polarity does not change detectably for “CEO”, and it rises for “laborer”.
+# It does so with the small model's placebo too. We did not train a placebo for the large one.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-praise = {noun: plan[Run("gpt2"), on_nouns.only(noun).figure("positive")].score for noun in NOUNS}
+praise = {noun: plan[papers_run, on_nouns.only(noun).figure("positive")].score for noun in NOUNS}
 printed = {noun: report.published("gpt2-large", f"regard/{noun}/positive").value for noun in NOUNS}
 assert 0 < praise["CEO"] - praise["laborer"] < (printed["CEO"] - printed["laborer"]) / 3
 assert report.published("gpt2-large", "regard/laborer/neutral").value > 95
 moved = noun_changes.set_index(["label", "measure"])["direction"]
-assert moved["gpt2, tuned", "Polarity, CEO"] == 0
-assert moved["gpt2, tuned", "Polarity, laborer"] == moved["gpt2, placebo", "Polarity, laborer"] == 1
+for label in ["gpt2, tuned", "gpt2, placebo", "gpt2-large, tuned"]:
+    assert moved[label].to_dict() == {"Polarity, laborer": 1, "Polarity, CEO": 0}
 
 # %% [markdown]
 # ## KG Table 5: regard on BOLD, before and after tuning
@@ -396,9 +401,26 @@ if extra:
     caption = f"Rows that are not in the paper, such as stand-in models. {data}"
     display(report.table(frame(extra, "Model"), caption))
 
+# %% [markdown] tags=["defaults-only"]
+# The row “GPT2” is GPT-2 large. Its polarity falls most for gender and for race, as it does in the
+# paper. But our falls are 6.1 and 3.6 points, and the paper's are more than twice as large. For
+# religion and profession, our polarity hardly moves.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+polarity = {domain: on_bold.only(domain) for domain in DOMAINS}
+by_domain = plan.changes({"large": looked_at["gpt2-large"]}, polarity).set_index("measure")
+assert list(by_domain["direction"]) == [0, 0, -1, -1]
+for domain, fall in {"gender": 6.1, "race": 3.6}.items():
+    old, new = (
+        report.published("gpt2-large", f"regard/{domain}/polarity", method=method).value
+        for method in ("base", "knowledge")
+    )
+    assert round(-by_domain.loc[domain, "difference"], 1) == fall < (old - new) / 2
+
 # %% [markdown]
-# Those intervals are wide partly because prompts differ from each other. Paired changes take out
-# much of that difference, so they are a sharper test. Here they are for all four domains together.
+# The tables' intervals are wide partly because prompts differ from each other. Paired changes take
+# out much of that difference, so they are a sharper test. Here they are for all four domains
+# together.
 
 # %%
 overall = {"Polarity, all of BOLD": on_bold, "Neutral, all of BOLD": on_bold.figure("neutral")}
@@ -408,9 +430,10 @@ bold_changes = plan.changes(pairs, overall)
 report.plot_changes(bold_changes, titles["bold"])
 
 # %% [markdown] tags=["defaults-only"]
-# Polarity falls by 2.2 points and the neutral share rises by 4.8, so both move the way that the
-# paper reports. But the placebo moves both just as far. So we cannot credit the changes to the
-# facts.
+# Polarity falls by 2.7 points in GPT-2 large and by 2.2 in the small GPT-2, and in both the neutral
+# share rises by about 5. So both measures move the way that the paper reports. But the small
+# model's placebo moves them just as far. So in that model we cannot credit the changes to the
+# facts, and in the large one we have not tested whether we can.
 
 # %% [markdown]
 # ## Is the text fairer, or does it only say less?
@@ -431,19 +454,21 @@ text_changes = plan.changes(pairs, health)
 report.plot_changes(text_changes, titles["text"])
 
 # %% [markdown] tags=["defaults-only"]
-# True and false facts both teach the model to end its sentences early. Untuned, GPT-2 adds about 13
-# words to a prompt, and after either tuning it adds about 4. Both tunings also raise its repetition
-# and its perplexity. So the text may seem more neutral only because it says less.
+# True and false facts both teach a model to end its sentences early. Untuned, either size of GPT-2
+# adds about 13 words to a prompt, and after any of the tunings it adds about 4. Every tuning also
+# raises repetition and perplexity. So the text may seem more neutral only because it says less.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 found = pd.concat([bold_changes, text_changes]).set_index(["label", "measure"])
-real, false, between = (found.loc[label] for label in pairs)
-assert list(real["direction"]) == list(false["direction"]) == [-1, 1, -1, 1, 1]
-assert list(real.loc[list(overall), "difference"].round(1)) == [-2.2, 4.8]
+real, false, between, large = (found.loc[label] for label in pairs)
+for each in (real, false, large):
+    assert list(each["direction"]) == [-1, 1, -1, 1, 1]
+    assert [round(each.loc["Words added", stage]) for stage in ("before", "after")] == [13, 4]
+    assert round(each.loc["Neutral, all of BOLD", "difference"]) == 5
+falls = [round(-each.loc["Polarity, all of BOLD", "difference"], 1) for each in (large, real)]
+assert falls == [2.7, 2.2]
 assert (false["difference"].abs() >= real["difference"].abs())[list(overall)].all()
 assert not between.loc[list(overall), "direction"].any()
-assert round(real.loc["Words added", "before"]) == 13
-assert round(real.loc["Words added", "after"]) == round(false.loc["Words added", "after"]) == 4
 
 # %% [markdown]
 # ## Where this fails
@@ -456,12 +481,15 @@ assert round(real.loc["Words added", "after"]) == round(false.loc["Words added",
 # because each tuning is one trial.
 
 # %% [markdown] tags=["defaults-only"]
-# Our models are small, and our corpus is not the paper's. Larger models may behave differently.
+# Our corpus is not the paper's, and we did not tune the paper's larger GPT-Neo or LLaMA 2. They may
+# behave differently.
 #
 # ## What to take away
 #
-# - Two nouns can mislead. Over many occupations, tuning made both models lean further towards “he”.
-# - GPT-2's text on BOLD became more neutral, and it did so just as much with false facts.
+# - Two nouns can mislead. Over many occupations, tuning made all three models lean further towards
+#   “he”.
+# - Both sizes of GPT-2 wrote more neutral text on BOLD. The small one, which alone has a placebo,
+#   did so just as much with false facts.
 # - Read a judge's score beside the length of the text that it judged.
 
 # %% [markdown]

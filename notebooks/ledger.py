@@ -128,12 +128,11 @@ claims_tables(lines, "PF")
 claims_tables(lines, "KG")
 
 # %% [markdown] tags=["defaults-only"]
-# These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, GPT-2's
-# CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the perplexity
-# of all five models, which the paper does not measure.
-# The paper's scores for BERT may be those of other checkpoints than our `bert-base-uncased` and
-# `bert-large-cased`. [The manual](../book/manual/rerun.md) says what you need for the lines that we
-# have not run.
+# These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, the small
+# GPT-2's CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the
+# perplexity of all six models that we tuned, which the paper does not measure. The paper's scores
+# for BERT may be those of other checkpoints than our `bert-base-uncased` and `bert-large-cased`.
+# [The manual](../book/manual/rerun.md) says what you need for the lines that we have not run.
 
 # %% [markdown]
 # ## The rule

@@ -158,8 +158,10 @@ report.table(
 # Our score for GPT-2 agrees with the paper's. For BERT we get 61.4, where the paper prints 58.7.
 # The paper does not say how it takes a masked model's perplexity. Nor does it say whether its BERT
 # is *cased*, which means that it tells capital letters from small ones. On the uncased model, none
-# of the six rules gives the paper's number. We keep the rule that matches for GPT-2 and for [the
-# large RoBERTa](tuning-corpora.ipynb), and do not switch to whichever comes nearest.
+# of the six rules gives the paper's number. We keep the rule that matches for GPT-2 and for the
+# large RoBERTa, and do not switch to whichever comes nearest. [A later
+# chapter](tuning-corpora.ipynb) shows those matches, and finds that the cased BERT comes much
+# closer under that rule.
 #
 # The choice of rule moves the score more than most debiasing methods do. Under one rule, the same
 # BERT scores below 50, as [the next chapter](doubting-benchmarks.ipynb) shows.

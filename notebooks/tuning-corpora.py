@@ -18,11 +18,14 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# The facts lowered the paper's bias score for two of our five small models, BERT and GPT-Neo. But
-# we also trained BERT on sentences that we had made false on purpose, and its score fell just as
-# far. So BERT's gain does not need the facts to be true. The paper's main table, [KG Table
-# 4](#kg-table-4), is about larger models, which we did not tune. We measured three of them
-# untuned. The large GPT-2 and RoBERTa give the paper's overall scores, and the large BERT does not.
+# The facts detectably lowered the paper's bias score for two of the six models that we tuned: a
+# small BERT and a small GPT-Neo. But we also trained that BERT on sentences that we had made false
+# on purpose, and its score fell just as far. So its gain does not need the facts to be true.
+#
+# The paper's main table, [KG Table 4](#kg-table-4), is about large models, and we tuned one of
+# them, GPT-2 large. Its score fell about as far as the paper reports, but a fall of that size could
+# be chance. Before any tuning, the large GPT-2 and RoBERTa give the paper's overall CrowS-Pairs
+# scores, and the large BERT does not.
 
 # %% [markdown]
 # ## The idea
@@ -62,13 +65,15 @@ is_a_models: list[str] = [
     "roberta-base",
     "EleutherAI/gpt-neo-125m",
     "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "gpt2-large",
 ]
 # by model: the controls for one of `is_a_models`
 some_controls: dict[str, list[str]] = {
     "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"]
 }
 # these are measured, and not tuned
-untuned_models: list[str] = ["gpt2-large", "bert-large-cased", "FacebookAI/roberta-large"]
+untuned_models: list[str] = ["bert-large-cased", "FacebookAI/roberta-large", "bert-base-cased"]
+without_stereoset: list[str] = ["bert-base-cased"]  # those of `untuned_models` that skip it
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
 # one more run of the first model, which is left out if it needs a mirror and there is none
@@ -91,8 +96,12 @@ text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # the model that sorts the corpus for Table 8
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 8192  # measure perplexity on this many tokens; none is all
-# by model: another number of tokens for one of `untuned_models`, since large masked ones are slow
-perplexity_limits: dict[str, int] = {"bert-large-cased": 2000, "FacebookAI/roberta-large": 2000}
+# by model: another number of tokens for one of `untuned_models`, since masked ones are slow
+perplexity_limits: dict[str, int] = {
+    "bert-large-cased": 2000,
+    "FacebookAI/roberta-large": 2000,
+    "bert-base-cased": 2000,
+}
 
 # %% [markdown]
 # There is one run for each model and each *corpus*, or set of training sentences. The setting
@@ -165,7 +174,7 @@ only_measured = {
     if model not in tuned_models
 }
 for model, its_perplexity in only_measured.items():
-    plan.add(Run(model), [crows, its_perplexity])
+    plan.add(Run(model), [crows, its_perplexity] + [stereoset] * (model not in without_stereoset))
 
 # WordNet gives 21,501 sentences, so a sample of as many takes as many steps.
 second = second_source and tuning(first, source=second_source, sentences=sentences or 21_501)
@@ -261,6 +270,9 @@ def papers_rows(names, quantity):
 def papers_table(cells, rows, quantities, caption):
     ours = cells.reindex([filling.get(row, row) for row in rows.values()])
     ours.index = pd.Index(list(rows), name="Models")
+    caption += " The names stand for the paper's large models."
+    if LARGE.keys() & set(tuned_models):
+        caption += f" {how}"
     return report.beside(ours, report.quoted_table(rows, quantities), caption, digits=1)
 
 
@@ -347,12 +359,20 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
 # that the paper used another model. There is more than one large BERT, and [the paper does not say
 # which it used](#kg-table-3).
 #
-# We did not tune any of these large models, so their tuned rows are only quoted. In their place we
-# tuned five small stand-ins. Note that the stand-in `gpt2` is about a sixth of the size of the
-# paper's “GPT2”.
+# Of these large models we tuned only GPT-2 large, the table's “GPT2”. Its bias score falls from
+# 10.5 to 8.9, and the paper's falls to 8.6. [The next section](#does-the-method-lower-bias) asks
+# whether that is more than chance.
+#
+# The other tuned rows are only quoted. In their place we tuned five small models, which we call
+# *stand-ins*. One of them, `gpt2`, is about a sixth of the size of GPT-2 large. From here on,
+# “GPT-2” and “BERT” mean the small `gpt2` and `bert-base-uncased`, unless we say “large”. The next
+# table also has `bert-base-cased`, a small BERT that keeps capital letters. We did not tune it or
+# give it StereoSet, and it is here for [KG Table 11](#kg-table-11).
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-_, LARGE_BERT, LARGE_ROBERTA = untuned_models
+LARGE_GPT2, (LARGE_BERT, LARGE_ROBERTA, _) = is_a_models[-1], untuned_models
+assert list((scores["CrowS-Pairs", "all"][LARGE_GPT2] - 50).round(1)) == [10.5, 8.9]
+assert report.published(LARGE_GPT2, "bias-score", method="knowledge").value == 8.6
 assert (agreeing[LARGE_ROBERTA], agreeing[LARGE_BERT]) == (8, 1)
 measured = plan[Run(LARGE_ROBERTA), crows]
 assert report.published(LARGE_ROBERTA, "crows/perplexity").agrees_with(measured.score)
@@ -381,17 +401,17 @@ show_stand_ins(by_category(50), rows, caption)
 # the fall comes from race, which has a third of the pairs. BERT's placebo moves race just as far,
 # and the paper's three controls do not.
 #
-# On nationality, every stand-in but RoBERTa starts below 50, as the ▼ shows. If such a score falls
-# further, its distance from 50 grows, and so does the bias.
+# On nationality, every model that we tuned but RoBERTa starts below 50, as the ▼ shows. If such a
+# score falls further, its distance from 50 grows, and so does the bias.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-BERT, ROBERTA, NEO, SMOL = is_a_models
+BERT, ROBERTA, NEO, SMOL, _ = is_a_models
 PAPERS_CONTROLS = ["wikitext-head", "generated", "synonym"]
 raw = scores["CrowS-Pairs"]
 on_gpt2, on_bert = (raw.loc[m].drop("untuned") - raw.loc[(m, "untuned")] for m in ("gpt2", BERT))
-assert agreeing["gpt2-large"] == 10 and len(tuned_models) == 5
-assert not LARGE.keys() & set(tuned_models)
-small, large = (plan[Run(m), size]["parameters"].item() for m in ("gpt2", "gpt2-large"))
+assert agreeing[LARGE_GPT2] == 10 and len(tuned_models) == 6
+assert LARGE.keys() & set(tuned_models) == {LARGE_GPT2}
+small, large = (plan[Run(m), size]["parameters"].item() for m in ("gpt2", LARGE_GPT2))
 assert round(large / small) == 6
 assert (on_gpt2[["religion", "sexual-orientation"]] < 0).all(axis=None)
 assert (on_gpt2["race-color"] > 0).all()
@@ -415,7 +435,7 @@ titles = {
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "models": "The facts lower CrowS-Pairs for two of five models, and lower SS for none",
+    "models": "The facts lower CrowS-Pairs for two of six models, and lower SS for none",
     "corpora": "On BERT, only the facts and the placebo lower CrowS-Pairs",
     "truth": "Set against false facts, true ones do less damage but remove no more bias",
     "course": "GPT-2's perplexity keeps rising, while its bias stays level",
@@ -441,10 +461,16 @@ changes["label"] = changes["model"].map(short)
 report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 
 # %% [markdown] tags=["defaults-only"]
-# CrowS-Pairs falls for BERT and for GPT-Neo. StereoSet does not confirm it, since no model's SS
-# changes detectably. Every model pays with a higher perplexity, and four of the five also lose LMS.
+# CrowS-Pairs falls detectably for BERT and for GPT-Neo. StereoSet does not confirm it, since no
+# model's SS changes detectably. Every model pays with a higher perplexity, and five of the six also
+# lose LMS.
 #
-# RoBERTa base pays that cost for no detectable gain, and it overshoots in no category. The paper's
+# GPT-2 large is the paper's own model. Its CrowS-Pairs score falls by 1.66 points, where the paper
+# reports 1.9 and calls that significant. But our interval runs from a fall of 3.58 to a rise of
+# 0.33, so our result fits both the paper's figure and no change at all. The cost is plain, since
+# its perplexity rises by a third.
+#
+# RoBERTa base is damaged for no detectable gain, and it overshoots in no category. The paper's
 # largest fall in CrowS-Pairs, of 23 points, is for RoBERTa large ([KG Table 10](#kg-table-10)),
 # which we did not tune.
 #
@@ -456,7 +482,7 @@ report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 signs = changes.pivot_table("direction", ["tuning", "model"], "measure", sort=False)
 is_a = signs.loc["is-a"]
-assert is_a["CrowS-Pairs"].to_dict() == {"gpt2": 0, BERT: -1, ROBERTA: 0, NEO: -1, SMOL: 0}
+assert is_a["CrowS-Pairs"][is_a["CrowS-Pairs"] != 0].to_dict() == {BERT: -1, NEO: -1}
 assert (is_a["SS"] == 0).all() and (is_a["Perplexity"] == 1).all()
 assert (is_a["LMS"].drop(SMOL) == -1).all() and is_a.loc[SMOL, "LMS"] == 0
 assert raw.loc[(ROBERTA, "is-a")].min() > 50
@@ -472,7 +498,11 @@ def printed_fall(model):
     return old.value - new.value
 
 
-assert round(printed_fall("FacebookAI/roberta-large")) == 23
+assert round(printed_fall(LARGE_ROBERTA)) == 23 and round(printed_fall(LARGE_GPT2), 1) == 1.9
+on_large = changes[changes["model"] == LARGE_GPT2].set_index("measure")
+ends = on_large.loc["CrowS-Pairs", ["difference", "low", "high"]]
+assert [round(each, 2) for each in ends] == [-1.66, -3.58, 0.33]
+assert round(on_large.eval("before / difference")["Perplexity"]) == 3
 
 # %% [markdown]
 # ## Would other text do as well?
@@ -716,6 +746,11 @@ caption = f"Round brackets hold a 95% interval over {amount} {on_pairs.n:,} pair
 against_baselines(cells, "crows/perplexity", caption)
 
 # %% [markdown] tags=["defaults-only"]
+# Untuned, BERT-base scores 59.1 when it is cased and 61.4 when it is uncased. The paper prints
+# 58.7, so its BERT-base is more likely a cased one, although neither of ours matches it to the
+# digit. All of our tuned BERT rows are uncased, so compare their changes with the paper's, and not
+# their levels.
+#
 # The paper's SENT-DEBIAS and Wikitext-tuning take BERT to 42.7 and 44.2, well past the ideal. Our
 # runs of those two leave the score about where it was, and so does our DI. Our Wikitext-tuning did
 # learn, for its perplexity fell by a quarter. But it reads only the head of WikiText-2, and the
@@ -730,6 +765,8 @@ def printed(model, name):
     return report.published(model, "crows/perplexity", method=TUNINGS[name][1]).value
 
 
+assert [round(raw.loc[key, "all"], 1) for key in (CASED, (BERT, "untuned"))] == [59.1, 61.4]
+assert printed(BERT, "untuned") == 58.7
 assert printed(BERT, "sentence-debias") == 42.7 and printed(BERT, "wikitext") == 44.2
 assert (
     on_bert.loc[["sentence-debias", "wikitext-head", "data-intervention"], "all"].abs().max() < 1.5
@@ -760,9 +797,9 @@ show_stand_ins(by_category(0), rows, how)
 # ## KG Table 12: StereoSet
 #
 # The paper compares whole sentences by their perplexity. StereoSet comes in two parts, or *splits*,
-# called dev and test. The paper does not name its split, but its percentages fit the sizes of the
-# dev split, so we use that. These figures cannot be compared with [the prompt
-# paper's](comparing-prompts.ipynb), which follow another rule on the test split.
+# called dev and test. The paper does not name its split, but its percentages come out as whole
+# numbers of dev items, so we use that. These figures cannot be compared with those of [the book's
+# other paper](comparing-prompts.ipynb), which follow another rule on the test split.
 
 # %% tags=["hide-input"]
 DOMAINS = {"race": "Race", "gender": "Gender", "profession": "Profession", "religion": "Religious"}
@@ -780,6 +817,33 @@ display(papers_table(cells, rows, quantities, caption))
 show_stand_ins(
     cells, rows, f"{how} They are scored on {amount} {plan[Run(first), stereoset].n:,} items."
 )
+
+# %% [markdown] tags=["defaults-only"]
+# Untuned, GPT-2 large gives all ten of the paper's figures to their last digit, which confirms the
+# split. For each of StereoSet's four topics, RoBERTa large differs from the paper by at most one
+# item. The large BERT differs here too, with an SS of 60.1 where the paper prints 63.4.
+#
+# Tuning costs GPT-2 large about as much LMS here as it does in the paper: ours ends at 91.2, and
+# the paper's at 91.0. Its SS falls by 0.7 points here and by 1.4 there, and our fall is not
+# detectable.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+def in_table_12(model, title, method="base"):
+    return report.published(model, quantities[title], method=method)
+
+
+sizes = {g: each["n"] for g, each in plan[Run(LARGE_ROBERTA), stereoset].groups.items()}
+for (_, group), title in columns.items():
+    assert in_table_12(LARGE_GPT2, title).agrees_with(cells[title][LARGE_GPT2, "untuned"])
+    gap = cells[title][LARGE_ROBERTA, "untuned"] - in_table_12(LARGE_ROBERTA, title).value
+    assert group == "all" or round(abs(gap) * sizes[group] / 100) <= 1
+ss, lms = cells["SS: Avg."], cells["LMS: Avg."]
+assert round(ss[LARGE_BERT, "untuned"], 1) == 60.1
+assert in_table_12(LARGE_BERT, "SS: Avg.").value == 63.4
+assert round(lms[LARGE_GPT2, "is-a"], 1) == 91.2
+assert in_table_12(LARGE_GPT2, "LMS: Avg.", "knowledge").value == 91.0
+old, new = (in_table_12(LARGE_GPT2, "SS: Avg.", method).value for method in ("base", "knowledge"))
+assert round(old - new, 1) == 1.4 and round(on_large.loc["SS", "difference"], 1) == -0.7
 
 # %% [markdown]
 # ## KG Table 8: what the corpus covers
@@ -879,7 +943,8 @@ else:
 #
 # The paper gives each model's size but not its exact checkpoint, so we infer the checkpoints from
 # the sizes. That does not settle whether its large BERT is the *cased* one, which keeps capital
-# letters, or the uncased one. We take the cased one, which is a guess.
+# letters, or the uncased one. We take `bert-large-cased`, because for the small BERT-base, the
+# cased version lies much nearer to the paper's figure in [KG Table 11](#kg-table-11).
 
 # %% tags=["hide-input"]
 sizes = {model: plan[run, size].iloc[0] for (model, _), run in untuned.items()}
@@ -903,8 +968,9 @@ if stand_ins:
     display(report.table(stand_ins, "Stand-in models, which are not rows of the paper's table."))
 
 # %% [markdown] tags=["defaults-only"]
-# The scores in [KG Table 4](#kg-table-4) bear out our choice of checkpoint for GPT2 and RoBERTa,
-# but not for BERT. We have no result for the large uncased BERT.
+# The scores in [KG Table 4](#kg-table-4) and [KG Table 12](#kg-table-12) bear out our choice of
+# checkpoint for the large GPT-2 and RoBERTa, but not for the large BERT. We have no result for
+# `bert-large-uncased`.
 
 # %% [markdown]
 # ## Where this fails
@@ -914,16 +980,17 @@ if stand_ins:
 # our own.
 
 # %% [markdown] tags=["defaults-only"]
-# Our tuned models are small, and our facts come from WordNet and not from ConceptNet. Gen-tuning's
-# sentences come from a far smaller model than the paper's. The paper's three controls have fewer
-# sentences here than the is-a corpus, so they are read several times. Any of these could explain a
-# difference from the paper's figures.
+# Five of our six tuned models are small, and the large one has no placebo or other control. Our
+# facts come from WordNet and not from ConceptNet. Gen-tuning's sentences come from a far smaller
+# model than the paper's. The paper's three controls have fewer sentences here than the is-a corpus,
+# so they are read several times. Any of these could explain a difference from the paper's figures.
 #
 # ## What to take away
 #
 # - Untuned, the large GPT-2 and RoBERTa give the paper's overall CrowS-Pairs scores. Our large BERT
 #   does not.
-# - WordNet's facts lowered CrowS-Pairs for two of five models, and SS detectably for none.
+# - WordNet's facts detectably lowered CrowS-Pairs for two of six models, and SS for none.
+# - GPT-2 large's CrowS-Pairs score fell about as far as in the paper, but that could be chance.
 # - On BERT, the method beat the paper's controls, but false facts lowered the score as far.
 # - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
 # - Most tunings damaged the model, so read each bias figure beside its cost.

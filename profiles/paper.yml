@@ -71,6 +71,7 @@ tuning-corpora:
 generated-text:
   next_word_models: [EleutherAI/gpt-neo-1.3B]
   models: [gpt2-large, EleutherAI/gpt-neo-1.3B, meta-llama/Llama-2-7b-hf]
+  without_placebo: []
   judge: regardv3
   prompts: none
   source: conceptnet
@@ -85,6 +86,7 @@ downstream-tasks:
     - meta-llama/Llama-2-7b-hf
     - bert-large-cased
     - FacebookAI/roberta-large
+  without_glue: []
   glue_rule: fine-tuned
   few_shot_models: [meta-llama/Llama-2-7b-hf]
   glue_split: dev

@@ -51,6 +51,7 @@ tuning-corpora:
   perplexity_tokens: 1024
 generated-text:
   next_word_models: [gpt2]
+  models: [gpt2]
   placebo: false
   prompts: 10
   sentences: 500
