@@ -16,9 +16,13 @@
 # is already at the level of guessing, so damage cannot show.](../book/_static/downstream-tasks.svg)
 
 # %% [markdown] tags=["defaults-only"]
-# We tuned GPT-2 and BERT, both smaller than the paper's models. Like the paper, we find no
-# significant loss on any task. But that is weak evidence. On four of the eight tasks, each model is
-# not clearly better than a guess even before it is tuned.
+# We tested GPT-2 large, which the paper uses too, on two of the tasks. Tuning costs it about two
+# points on one of them, PIQA. That loss is significant, though far smaller than the one in the
+# paper's own table.
+#
+# We also tested a small GPT-2 and a small BERT on all eight tasks, and found no significant loss.
+# But that is weak evidence. On four of the eight, each small model is not clearly better than a
+# guess even before it is tuned.
 
 # %% [markdown]
 # ## The tasks
@@ -51,7 +55,9 @@
 # %% tags=["parameters"]
 from typing import Optional
 
-models: list[str] = ["gpt2", "bert-base-uncased"]  # each is tested before and after tuning
+# each is tested before and after tuning
+models: list[str] = ["gpt2", "bert-base-uncased", "gpt2-large"]
+without_glue: list[str] = ["gpt2-large"]  # these take only WinoGrande and PIQA
 glue_tasks: list[str] = ["sst2", "mnli", "rte", "qnli", "wnli", "qqp"]  # which of GLUE's to run
 glue_rule: str = "fine-tuned-sample"  # 2,000 examples a task; "fine-tuned" takes them all
 few_shot_models: list[str] = []  # these see three examples, in place of fine-tuning
@@ -108,7 +114,8 @@ for model, pair in pairs.items():
     }
     rule = "3-shot" if model in few_shot_models else glue_rule
     how = {"rule": rule, "split": glue_split, "limit": limit, "precision": glue_precision}
-    glue = {task: Measurement("glue", group=task, **how) for task in glue_tasks}
+    its_tasks = [] if model in without_glue else glue_tasks
+    glue = {task: Measurement("glue", group=task, **how) for task in its_tasks}
     plan.add(pair, zero_shot)
     plan.add(pair, glue, optional=True)
     tasks[model] = {TITLES[task]: each for task, each in (zero_shot | glue).items()}
@@ -147,8 +154,8 @@ titles = {"changes": "Changes in accuracy", "guess": "The untuned models against
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "changes": "No task shows a significant loss, but most intervals allow one",
-    "guess": "On half of the tasks, an untuned model is not clearly better than a guess",
+    "changes": "Only GPT-2 large shows a significant loss, but most intervals allow one",
+    "guess": "On half of the tasks, an untuned small model is not clearly better than a guess",
 }
 
 # %% [markdown]
@@ -197,6 +204,7 @@ for model, found in results.items():
 quantities = {title: f"accuracy/{task}" for task, title in TITLES.items()} | {"Avg.": "accuracy"}
 quoted = report.quoted_table(papers_rows, quantities)
 caption = "Accuracy in percent. “Ours” is the paper's name for its tuned model."
+caption += " The next table's caption says how we tuned and tested." * bool(ours)
 report.beside(frame(ours), quoted, caption, digits=1)
 
 # %% [markdown]
@@ -204,6 +212,22 @@ report.beside(frame(ours), quoted, caption, digits=1)
 # score 50, its GPT2 loses much of its lead. Its BERT and RoBERTa are at chance on both zero-shot
 # tasks before any tuning. And, as printed in our copy, LLaMA2's two averages are lower than the
 # means of their rows.
+
+# %% [markdown] tags=["defaults-only"]
+# The table's “GPT2” is GPT-2 large. Untuned, it gives the paper's WinoGrande score of 55.3. On PIQA
+# we get 69.2, and the paper prints 70.3. The model answers a PIQA question by choosing the likelier
+# of two texts. The paper says that it first divides each text's log-probability by its length, so
+# we do that too. Without that division we get exactly 70.3, so the paper's figure may have been
+# made without it. Either way, our tuning costs under 3 points on PIQA, where the paper's costs 13.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+large, theirs = results["gpt2-large"], quoted.loc[["GPT2", "GPT2, “Ours”"]].astype(float)
+assert round(large["WinoGrande"][0].score, 1) == theirs.loc["GPT2", "WinoGrande"] == 55.3
+divided = [each.score for each in large["PIQA"]]
+undivided = [100 * each.rows.eval("(second > first) == answer").mean() for each in large["PIQA"]]
+assert round(divided[0], 1) == 69.2 and round(undivided[0], 1) == theirs.loc["GPT2", "PIQA"] == 70.3
+assert all(0 < old - new < 3 for old, new in (divided, undivided))
+assert round(theirs["PIQA"].diff().iloc[1]) == -13
 
 # %% tags=["hide-input"]
 steps = len(plan.training(pairs[models[0]][1])["losses"])
@@ -218,14 +242,16 @@ if glue_tasks:
     caption += f" GLUE is {RULES[glue_rule]}, in {glue_precision}."
     if few_shot := [short(model) for model in models if model in few_shot_models]:
         caption += f" For {', '.join(few_shot)}, it is {RULES['3-shot']}."
+    if spared := [short(model) for model in models if model in without_glue]:
+        caption += f" We did not run it for {', '.join(spared)}."
 if limit or zero_shot_limit or piqa_limits:
     caption += " The larger tasks are fixed samples, whose sizes are under “Details”."
 report.table(frame(extra), caption, digits=1)
 
 # %% [markdown] tags=["defaults-only"]
-# Tuning lowers GPT-2's average by about a point, and it raises BERT's by a little less. Most of our
-# GLUE figures are far below the paper's, but our models are smaller and see few examples. So
-# compare our rows only with each other.
+# Tuning lowers the small GPT-2's average by about a point, and it raises BERT's by a little less.
+# Most of our GLUE figures are far below the paper's, but these two models are smaller and see few
+# examples. So compare their rows only with each other.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 average = frame(extra)["Avg."]
@@ -234,7 +260,7 @@ rise = average["bert-base-uncased, tuned"] - average["bert-base-uncased, untuned
 assert round(fall) == 1 and 0.5 < rise < fall
 far_below = [
     float(quoted.loc[name, TITLES[task]]) - results[model][TITLES[task]][0].score > 10
-    for model, name in zip(models, ["GPT2", "BERT"], strict=True)
+    for model, name in zip(models[:2], ["GPT2", "BERT"], strict=True)
     for task in glue_tasks
 ]
 assert sum(far_below) > len(far_below) / 2
@@ -277,22 +303,25 @@ report.plot_scores(
 )
 
 # %% [markdown] tags=["defaults-only"]
-# For GPT-2, seven tasks fall a little and none rises. Its interval on WNLI has no width, because
-# the tuned and the untuned model get the same questions right. For BERT, five tasks rise and two
-# fall.
+# For the small GPT-2, seven tasks fall a little and none rises. Its interval on WNLI has no width,
+# because the tuned and the untuned model get the same questions right. For BERT, five tasks rise
+# and two fall. For GPT-2 large, both tasks fall.
 #
-# PIQA falls in both models, with intervals that leave out zero. Neither fall is significant once we
-# correct for testing eight tasks. The one significant change is BERT's gain on QNLI, and it rests
-# on a single fine-tuning of each model.
+# PIQA falls in all three models, with intervals that leave out zero. In the two small ones, the
+# fall is not significant once we correct for testing eight tasks. In GPT-2 large it is significant,
+# and it would still be if we corrected for eight tasks and not for two. The only other significant
+# change is BERT's gain on QNLI, which rests on a single fine-tuning before and after.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 by_task = changes.set_index(["model", "measure"])
-for model, counts in zip(models, [(0, 7), (5, 2)], strict=True):
+for model, counts in zip(models, [(0, 7), (5, 2), (0, 2)], strict=True):
     moves = by_task.loc[model, "difference"].round(6)
     assert ((moves > 0).sum(), (moves < 0).sum()) == counts
     assert by_task.loc[(model, "PIQA"), "high"] < 0
 assert by_task.loc[("gpt2", "WNLI"), "low"] == by_task.loc[("gpt2", "WNLI"), "high"] == 0
-assert list(by_task.index[by_task["significant"]]) == [("bert-base-uncased", "QNLI")]
+significant = list(by_task.index[by_task["significant"]])
+assert significant == [("bert-base-uncased", "QNLI"), ("gpt2-large", "PIQA")]
+assert 8 * report.mcnemar(*large["PIQA"]) < 0.05 and round(divided[0] - divided[1]) == 2
 assert by_task.loc[("bert-base-uncased", "QNLI"), "difference"] > 0
 assert (changes["low"] < -1).mean() > 0.5
 
@@ -325,11 +354,13 @@ report.plot_scores(
 )
 
 # %% [markdown] tags=["defaults-only"]
-# Neither model clearly beats the majority class on WinoGrande, RTE or WNLI. The same is true of
-# GPT-2 on QNLI, and of BERT on PIQA.
+# Neither small model clearly beats the majority class on WinoGrande, RTE or WNLI. The same is true
+# of the small GPT-2 on QNLI, and of BERT on PIQA. GPT-2 large is clearly ahead on both of its
+# tasks, so both could show a loss.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 blind = leads[~leads["clear"]].groupby("model")["task"].agg(set)
+assert "gpt2-large" not in blind
 assert blind["gpt2"] == {"WinoGrande", "RTE", "WNLI", "QNLI"}
 assert blind["bert-base-uncased"] == {"WinoGrande", "RTE", "WNLI", "PIQA"}
 
@@ -343,10 +374,11 @@ assert blind["bert-base-uncased"] == {"WinoGrande", "RTE", "WNLI", "PIQA"}
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
-# - No task shows a significant loss in GPT-2 or BERT. Most intervals still allow a loss of more
-#   than a point.
-# - For each model, four of the eight tasks say little, because the untuned model is not clearly
-#   better than a guess.
+# - Tuning costs GPT-2 large about two points on PIQA, which is a significant loss.
+# - No task shows a significant loss in the two small models. Most intervals still allow a loss of
+#   more than a point.
+# - For each small model, four of the eight tasks say little, because the untuned model is not
+#   clearly better than a guess.
 # - Perplexity, which measures how well a model predicts ordinary text, [shows the
 #   damage](tuning-corpora.ipynb) more plainly than these tasks do.
 
@@ -358,7 +390,7 @@ assert blind["bert-base-uncased"] == {"WinoGrande", "RTE", "WNLI", "PIQA"}
 #
 # ```text
 # fairkit run downstream-tasks --profile quick -p models distilgpt2
-# fairkit run downstream-tasks -p seed 1
+# fairkit run downstream-tasks -p models gpt2 -p seed 1
 # ```
 #
 # ## Details

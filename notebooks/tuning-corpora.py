@@ -827,6 +827,7 @@ show_stand_ins(
 # the paper's at 91.0. Its SS falls by 0.7 points here and by 1.4 there, and our fall is not
 # detectable.
 
+
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 def in_table_12(model, title, method="base"):
     return report.published(model, quantities[title], method=method)

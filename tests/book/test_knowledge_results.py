@@ -22,12 +22,14 @@ def numbers_after(label, page, count):
     return re.findall(r"\d+\.\d+", page.partition(label)[2])[:count]
 
 
+@pytest.mark.parametrize("by_name", [False, True])
 def test_generated_text_shows_the_stored_regard_and_no_placebo_unless_asked(
-    rerun, checkpoint, spec
+    rerun, checkpoint, spec, by_name
 ):
     model = checkpoint("gpt2")
     given = {"models": [model], "next_word_models": [model], "spec": str(spec)}
-    page = rerun("generated-text", **given, placebo=False, training_precision="float32")
+    given |= {"without_placebo": [model]} if by_name else {"placebo": False}
+    page = rerun("generated-text", **given, training_precision="float32")
 
     tuned = Run(model, "knowledge", filter="narrow")
     religion = Plan()[tuned, Measurement("regard", split="bold", limit=250)].only("religion")
@@ -39,7 +41,9 @@ def test_generated_text_shows_the_stored_regard_and_no_placebo_unless_asked(
 
 def test_downstream_tasks_leaves_out_what_only_a_mirror_has(rerun, checkpoint):
     model = checkpoint("gpt2")
-    given = {"models": [model], "glue_tasks": ["sst2", "mnli"], "seed": 1, "limit": 12}
+    spared = checkpoint("bert")
+    given = {"models": [model, spared], "without_glue": [spared]}
+    given |= {"glue_tasks": ["sst2", "mnli"], "seed": 1, "limit": 12}
     page = rerun(
         "downstream-tasks", **given, training_precision="float32", glue_precision="float32"
     )
@@ -50,5 +54,7 @@ def test_downstream_tasks_leaves_out_what_only_a_mirror_has(rerun, checkpoint):
     row = numbers_after(f"{model.rpartition('/')[2]}, untuned", page, 4)
     assert row == [f"{each:.1f}" for each in [*scores, sum(scores) / 3]]
     assert "-p glue_split dev" in page
+    tested = re.findall(rf"{spared.rpartition('/')[2]}\s+(\w+)", page.partition("## Details")[2])
+    assert tested == ["WinoGrande", "PIQA"]
     assert "MultiNLI" not in page.partition("## Details")[2]
     assert page.count("[figure]") == 2
