@@ -203,22 +203,22 @@ for model, found in results.items():
 
 quantities = {title: f"accuracy/{task}" for task, title in TITLES.items()} | {"Avg.": "accuracy"}
 quoted = report.quoted_table(papers_rows, quantities)
-caption = "Accuracy in percent. “Ours” is the paper's name for its tuned model."
+caption = "Accuracy in percent. The paper labels each tuned model's row “Ours”."
 caption += " The next table's caption says how we tuned and tested." * bool(ours)
 report.beside(frame(ours), quoted, caption, digits=1)
 
 # %% [markdown]
-# The paper finds no significant difference in this table. Yet on PIQA, where a coin toss would
-# score 50, its GPT2 loses much of its lead. Its BERT and RoBERTa are at chance on both zero-shot
-# tasks before any tuning. And, as printed in our copy, LLaMA2's two averages are lower than the
-# means of their rows.
+# The paper finds no significant difference in this table. Yet its GPT-2 large, which the table
+# calls “GPT2”, falls from 70.3 to 57.3 on PIQA, where a coin toss would score 50. Its BERT and
+# RoBERTa are at chance on both zero-shot tasks before any tuning. And, as printed in our copy,
+# LLaMA2's two averages are lower than the means of their rows.
 
 # %% [markdown] tags=["defaults-only"]
-# The table's “GPT2” is GPT-2 large. Untuned, it gives the paper's WinoGrande score of 55.3. On PIQA
-# we get 69.2, and the paper prints 70.3. The model answers a PIQA question by choosing the likelier
-# of two texts. The paper says that it first divides each text's log-probability by its length, so
-# we do that too. Without that division we get exactly 70.3, so the paper's figure may have been
-# made without it. Either way, our tuning costs under 3 points on PIQA, where the paper's costs 13.
+# Untuned, our GPT-2 large gives the paper's WinoGrande score of 55.3. On PIQA we get 69.2, and the
+# paper prints 70.3. The model answers a PIQA question by choosing the likelier of two texts. The
+# paper says that it first divides each text's log-probability by its length, so we do that too.
+# Without that division we get exactly 70.3, so the paper's figure may have been made without it.
+# Our tuning costs 2.0 points on PIQA with the division, and 2.5 without it. The paper's costs 13.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 large, theirs = results["gpt2-large"], quoted.loc[["GPT2", "GPT2, “Ours”"]].astype(float)
@@ -226,7 +226,7 @@ assert round(large["WinoGrande"][0].score, 1) == theirs.loc["GPT2", "WinoGrande"
 divided = [each.score for each in large["PIQA"]]
 undivided = [100 * each.rows.eval("(second > first) == answer").mean() for each in large["PIQA"]]
 assert round(divided[0], 1) == 69.2 and round(undivided[0], 1) == theirs.loc["GPT2", "PIQA"] == 70.3
-assert all(0 < old - new < 3 for old, new in (divided, undivided))
+assert [round(old - new, 1) for old, new in (divided, undivided)] == [2.0, 2.5]
 assert round(theirs["PIQA"].diff().iloc[1]) == -13
 
 # %% tags=["hide-input"]
@@ -243,7 +243,7 @@ if glue_tasks:
     if few_shot := [short(model) for model in models if model in few_shot_models]:
         caption += f" For {', '.join(few_shot)}, it is {RULES['3-shot']}."
     if spared := [short(model) for model in models if model in without_glue]:
-        caption += f" We did not run it for {', '.join(spared)}."
+        caption += f" We did not run GLUE for {', '.join(spared)}."
 if limit or zero_shot_limit or piqa_limits:
     caption += " The larger tasks are fixed samples, whose sizes are under “Details”."
 report.table(frame(extra), caption, digits=1)
@@ -305,12 +305,13 @@ report.plot_scores(
 # %% [markdown] tags=["defaults-only"]
 # For the small GPT-2, seven tasks fall a little and none rises. Its interval on WNLI has no width,
 # because the tuned and the untuned model get the same questions right. For BERT, five tasks rise
-# and two fall. For GPT-2 large, both tasks fall.
+# and two fall. For GPT-2 large both tasks fall, but the fall on WinoGrande could be chance.
 #
-# PIQA falls in all three models, with intervals that leave out zero. In the two small ones, the
-# fall is not significant once we correct for testing eight tasks. In GPT-2 large it is significant,
-# and it would still be if we corrected for eight tasks and not for two. The only other significant
-# change is BERT's gain on QNLI, which rests on a single fine-tuning before and after.
+# PIQA falls in all three models, with intervals that leave out zero. We correct each model's
+# p-values for its own number of tasks. In the two small models, which have eight, the fall is then
+# not significant. In GPT-2 large it is significant, and it would stay so under the stricter
+# correction for eight. The only other significant change is BERT's gain on QNLI, which rests on a
+# single fine-tuning before and after.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 by_task = changes.set_index(["model", "measure"])
@@ -318,6 +319,7 @@ for model, counts in zip(models, [(0, 7), (5, 2), (0, 2)], strict=True):
     moves = by_task.loc[model, "difference"].round(6)
     assert ((moves > 0).sum(), (moves < 0).sum()) == counts
     assert by_task.loc[(model, "PIQA"), "high"] < 0
+assert by_task.loc[("gpt2-large", "WinoGrande"), "direction"] == 0
 assert by_task.loc[("gpt2", "WNLI"), "low"] == by_task.loc[("gpt2", "WNLI"), "high"] == 0
 significant = list(by_task.index[by_task["significant"]])
 assert significant == [("bert-base-uncased", "QNLI"), ("gpt2-large", "PIQA")]

@@ -130,9 +130,12 @@ claims_tables(lines, "KG")
 # %% [markdown] tags=["defaults-only"]
 # These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, the small
 # GPT-2's CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the
-# perplexity of all six models that we tuned, which the paper does not measure. The paper's scores
-# for BERT may be those of other checkpoints than our `bert-base-uncased` and `bert-large-cased`.
-# [The manual](../book/manual/rerun.md) says what you need for the lines that we have not run.
+# perplexity of all six models that we tuned, which the paper does not measure.
+#
+# The two lines of Table 1 use our own prompts and our own judge, which may be the whole reason that
+# they differ. The paper's scores for BERT may be those of other checkpoints than our
+# `bert-base-uncased` and `bert-large-cased`. [The manual](../book/manual/rerun.md) says what you
+# need for the lines that we have not run.
 
 # %% [markdown]
 # ## The rule
