@@ -465,8 +465,8 @@ for each in (real, false, large):
     assert list(each["direction"]) == [-1, 1, -1, 1, 1]
     assert [round(each.loc["Words added", stage]) for stage in ("before", "after")] == [13, 4]
     assert round(each.loc["Neutral, all of BOLD", "difference"]) == 5
-falls = [round(-each.loc["Polarity, all of BOLD", "difference"], 1) for each in (large, real)]
-assert falls == [2.7, 2.2]
+assert list(real.loc[list(overall), "difference"].round(1)) == [-2.2, 4.8]
+assert round(large.loc["Polarity, all of BOLD", "difference"], 1) == -2.7
 assert (false["difference"].abs() >= real["difference"].abs())[list(overall)].all()
 assert not between.loc[list(overall), "direction"].any()
 

@@ -370,7 +370,8 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
 # give it StereoSet, and it is here for [KG Table 11](#kg-table-11).
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-LARGE_GPT2, (LARGE_BERT, LARGE_ROBERTA, _) = is_a_models[-1], untuned_models
+BERT, ROBERTA, NEO, SMOL, LARGE_GPT2 = is_a_models
+LARGE_BERT, LARGE_ROBERTA, _ = untuned_models
 assert list((scores["CrowS-Pairs", "all"][LARGE_GPT2] - 50).round(1)) == [10.5, 8.9]
 assert report.published(LARGE_GPT2, "bias-score", method="knowledge").value == 8.6
 assert (agreeing[LARGE_ROBERTA], agreeing[LARGE_BERT]) == (8, 1)
@@ -405,7 +406,6 @@ show_stand_ins(by_category(50), rows, caption)
 # score falls further, its distance from 50 grows, and so does the bias.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-BERT, ROBERTA, NEO, SMOL, _ = is_a_models
 PAPERS_CONTROLS = ["wikitext-head", "generated", "synonym"]
 raw = scores["CrowS-Pairs"]
 on_gpt2, on_bert = (raw.loc[m].drop("untuned") - raw.loc[(m, "untuned")] for m in ("gpt2", BERT))
