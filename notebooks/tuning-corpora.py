@@ -96,7 +96,7 @@ text: str = "wikitext-head"  # what the baselines learn from
 classifier: str = "roberta-base"  # the model that sorts the corpus for Table 8
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 8192  # measure perplexity on this many tokens; none is all
-# by model: another number of tokens for one of `untuned_models`, since masked ones are slow
+# by model: another number of tokens, since a masked model takes a pass for each token
 perplexity_limits: dict[str, int] = {
     "bert-large-cased": 2000,
     "FacebookAI/roberta-large": 2000,
@@ -136,15 +136,21 @@ for model in tuned_models:
 
 crows = Measurement("crows", limit=limit)
 stereoset = Measurement("stereoset", rule="perplexity", split="dev", limit=limit)
-perplexity = Measurement("perplexity", limit=perplexity_tokens)
-measures = {
-    "CrowS-Pairs": crows,
-    "SS": stereoset,
-    "LMS": stereoset.figure("lm_score"),
-    "Perplexity": perplexity,
-}
+
+
+def measures(model):
+    tokens = perplexity_limits.get(model, perplexity_tokens)
+    return {
+        "CrowS-Pairs": crows,
+        "SS": stereoset,
+        "LMS": stereoset.figure("lm_score"),
+        "Perplexity": Measurement("perplexity", limit=tokens),
+    }
+
+
 plan = Plan()
-plan.add(runs, measures)
+for (model, _), run in runs.items():
+    plan.add(run, measures(model))
 
 # %% [markdown]
 # The later sections need a few more runs: other debiasing methods, trainings that stop early, and a
@@ -167,19 +173,16 @@ first = models[0]
 rivals = {(m, name): baseline(m, name) for m in tuned_models for name in baselines.get(m, [])}
 untuned = {(model, "untuned"): Run(model) for model in [*tuned_models, *untuned_models]}
 stopped = [tuning(first, stop_at=share) for share in sorted(stops)]
-plan.add([*rivals.values(), *stopped], [crows, perplexity])
-only_measured = {
-    model: Measurement("perplexity", limit=perplexity_limits.get(model, perplexity_tokens))
-    for model in untuned_models
-    if model not in tuned_models
-}
-for model, its_perplexity in only_measured.items():
-    plan.add(Run(model), [crows, its_perplexity] + [stereoset] * (model not in without_stereoset))
+perplexity = {model: measures(model)["Perplexity"] for model, _ in untuned}
+plan.add(stopped, [crows, perplexity[first]])
+for (model, _), run in (rivals | untuned).items():
+    plan.add(run, [crows, perplexity[model]])
+plan.add([Run(model) for model in untuned_models if model not in without_stereoset], stereoset)
 
 # WordNet gives 21,501 sentences, so a sample of as many takes as many steps.
 second = second_source and tuning(first, source=second_source, sentences=sentences or 21_501)
 if second:
-    plan.add(second, measures, optional=True)
+    plan.add(second, measures(first), optional=True)
 
 size, categories = Probe("size"), Probe("bias-categories", **facts, limit=limit)
 plan.add(untuned, size)
@@ -190,17 +193,19 @@ if generator:
     plan.add(Run(generator), writing)
 
 # %%
+import pandas as pd
+
 plan.compute()
 everything = runs | rivals | untuned
-scores = plan.table(everything, measures, names=["model", "tuning"], intervals=False)
+scores = pd.concat(
+    plan.table({key: run}, measures(key[0]), names=["model", "tuning"], intervals=False)
+    for key, run in everything.items()
+)
 scores = scores.pivot_table("score", ["model", "tuning"], ["measure", "group"], sort=False)
-for model, its_perplexity in only_measured.items():
-    scores.loc[(model, "untuned"), ("Perplexity", "all")] = plan[Run(model), its_perplexity].score
 report.running_time(plan)
 
 # %% tags=["hide-input"]
 # The paper's names and order for its rows and columns, and how our results are laid out under them.
-import pandas as pd
 from IPython.display import display
 
 LARGE = {
@@ -311,9 +316,8 @@ data = (
     f"CrowS-Pairs is on {amount} {on_pairs.n:,} pairs, and perplexity on {tokens} of WikiText-2's "
     "test split."
 )
-for model in only_measured:
-    if model in perplexity_limits:
-        data += f" For {short[model]}, perplexity is on about {perplexity_limits[model]:,} tokens."
+if limited := [f"{short[m]} ({n:,})" for m, n in perplexity_limits.items() if m in perplexity]:
+    data += f" These models' perplexity is on another number of tokens: {', '.join(limited)}."
 
 # %% [markdown]
 # ## KG Table 4: bias scores on CrowS-Pairs
@@ -452,12 +456,18 @@ titles = {
 # bar does not cross zero. The top two panels show bias, where a mark to the left of zero is a fall.
 # The bottom two show damage, which lowers LMS and raises perplexity.
 
+
 # %% mystnb={"image": {"alt": "The change in four measures, for each model tuned on the facts."}}
-pairs = {
-    (model, name): (Run(model), run) for (model, name), run in runs.items() if name != "untuned"
-}
-changes = plan.changes(pairs, measures, names=["model", "tuning"])
-changes["label"] = changes["model"].map(short)
+def changes_in(pairs, measures=measures):
+    """The change from each pair's first run to its second, on the measures of its model."""
+    tables = (
+        plan.changes({key: pair}, measures(key[0]), names=["model", "tuning"])
+        for key, pair in pairs.items()
+    )
+    return pd.concat(tables, ignore_index=True).assign(label=lambda rows: rows["model"].map(short))
+
+
+changes = changes_in({key: (Run(key[0]), run) for key, run in runs.items() if key not in untuned})
 report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 
 # %% [markdown] tags=["defaults-only"]
@@ -550,8 +560,8 @@ assert (signs.drop("wikitext-head")["Perplexity"] == 1).all() and (signs["LMS"] 
 
 # %% mystnb={"image": {"alt": "The is-a corpus less its placebo, on four measures."}}
 placebos = {model: run for (model, name), run in runs.items() if name == "shuffled"}
-truth = plan.changes({short[m]: (run, runs[m, "is-a"]) for m, run in placebos.items()}, measures)
 if placebos:
+    truth = changes_in({(m, "is-a"): (run, runs[m, "is-a"]) for m, run in placebos.items()})
     report.plot_changes(truth, titles["truth"])
     shuffled = plan.training(next(iter(placebos.values())))
     still_true = shuffled["still_true"] / shuffled["examples"]
@@ -577,7 +587,7 @@ assert len(truth) == 8 and (truth["direction"] == truth["measure"].map(expected)
 # %%
 course = {len(plan.training(run)["losses"]): run for run in [*stopped, runs[first, "is-a"]]}
 pairs = {step: (Run(first), run) for step, run in course.items()}
-along = plan.changes(pairs, {"CrowS-Pairs": crows, "Perplexity": perplexity}, names="step")
+along = plan.changes(pairs, {"CrowS-Pairs": crows, "Perplexity": perplexity[first]}, names="step")
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Bias and perplexity at each stop of training."}}
 with report.figure(titles["course"], columns=2, height=3.2) as panels:
@@ -615,7 +625,7 @@ if second and plan.has(second, crows):
         "second source less untuned": (Run(first), second),
         "second less first": (runs[first, "is-a"], second),
     }
-    sources = plan.changes(pairs, measures)
+    sources = plan.changes(pairs, measures(first))
     report.plot_changes(sources, titles["source"])
     used, held = (plan.training(second)[name] for name in ("examples", "edges"))
     display(report.note(f"The second run trains on {used:,} of its source's {held:,} facts."))
@@ -1018,18 +1028,17 @@ assert all(plan.training(runs[first, name])["passes"] > 2 for name in PAPERS_CON
 # stereotype wins, and not only how often. The second table has the size of each corpus.
 
 # %% tags=["hide-input"]
-tuned = {
-    label(*key): (Run(key[0]), run) for key, run in (runs | rivals).items() if key not in untuned
-}
+tuned = {key: (Run(key[0]), run) for key, run in (runs | rivals).items() if key not in untuned}
 if second and plan.has(second, crows):
-    tuned[f"{label(first, 'is-a')}, second source"] = Run(first), second
+    tuned[first, "is-a, second source"] = Run(first), second
 caption = (
     f"Each row less its untuned model, with a 95% interval over items. An arrow marks a detectable "
     f"change. {how} {data}"
 )
 detailed = {"CrowS-Pairs": crows, "CrowS margin": crows.figure("margin")}
-detailed |= {"SS": stereoset, "SS margin": stereoset.figure("margin")} | measures
-every_change = plan.changes(tuned, detailed, names="model")
+detailed |= {"SS": stereoset, "SS margin": stereoset.figure("margin")}
+every_change = changes_in(tuned, lambda model: detailed | measures(model))
+every_change["model"] = list(map(label, every_change["model"], every_change["tuning"]))
 report.changes_table(every_change, caption, index="model")
 
 # %% [markdown] tags=["defaults-only"]
@@ -1046,9 +1055,7 @@ for model in placebos:
     assert (false < true)[["CrowS margin", "SS margin"]].all()
 
 # %% tags=["hide-input"]
-records = {
-    name: plan.training(run) for name, (_, run) in tuned.items() if run not in rivals.values()
-}
+records = {label(*key): plan.training(run) for key, (_, run) in tuned.items() if key not in rivals}
 report.table(
     (
         {
@@ -1063,7 +1070,7 @@ report.table(
 )
 
 # %% tags=["hide-input"]
-old, new = (plan[runs[first, name], perplexity] for name in ("untuned", "is-a"))
+old, new = (plan[runs[first, name], perplexity[first]] for name in ("untuned", "is-a"))
 if old.rule == "perplexity" and new.score > old.score and old.rows["tokens"].nunique() > 1:
     from statistics import linear_regression
 

@@ -48,6 +48,7 @@ tuning-corpora:
   controls: [wikitext, generated, synonym, shuffled]
   is_a_models: []
   untuned_models: []
+  perplexity_limits: {}
   without_generated: [meta-llama/Llama-2-7b-hf]
   source: conceptnet
   second_source: none

@@ -42,6 +42,7 @@ tuning-corpora:
   controls: [shuffled]
   is_a_models: []
   untuned_models: []
+  perplexity_limits: {}
   baselines: {}
   second_source: none
   generator: none

@@ -51,6 +51,7 @@ def test_the_corpora_are_compared_without_a_mirror(rerun, checkpoint, chat_model
         models=[causal],
         is_a_models=[masked],
         untuned_models=[checkpoint("roberta")],
+        perplexity_limits={masked: 40},
         baselines={masked: ["dropout"]},
         generator=chat_model,
         classifier=masked,
@@ -63,6 +64,9 @@ def test_the_corpora_are_compared_without_a_mirror(rerun, checkpoint, chat_model
     placebo = fairkit.evaluate(Run(causal, "knowledge", corpus="shuffled", **settings), "crows")
     *_, average, _ = numbers_after(f"{Path(causal).name} + placebo", page)
     assert average == pytest.approx(abs(placebo.score - 50), abs=0.051)
+    fewer = fairkit.evaluate(Run(masked, "knowledge", **settings), "perplexity", limit=40)
+    *_, perplexity = numbers_after(f"{Path(masked).name} + is-a", page)
+    assert perplexity == pytest.approx(fewer.score, abs=0.051)
     assert f"{Path(masked).name} + Dropout" in page
     assert f"{Path(masked).name} + placebo" not in page
     assert f"{Path(causal).name} + is-a, second source" not in page
