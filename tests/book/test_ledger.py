@@ -194,6 +194,27 @@ def test_a_row_is_the_usual_trials_and_not_a_placebo_a_variant_or_a_long_run():
     assert evidence.trials(plan, BERT, "prompt/female-biased/names") == [others[2]]
 
 
+@pytest.mark.parametrize("usual", [{}, {"spec": "gender-paper", "epochs": 250}], ids=str)
+def test_a_claim_takes_the_full_recipe_only_if_each_of_its_prompts_has_five_such_trials(usual):
+    def prompts(init, count, **how):
+        return [Run(BERT, "prompt", init=init, init_row=n + 1, seed=n, **how) for n in range(count)]
+
+    recipe = {"spec": "gender-paper", "epochs": 250, "longest_option": 1}
+    complete, incomplete = prompts("neutral", 5, **recipe), prompts("gendered", 4, **recipe)
+    neutral, gendered = (prompts(init, 5, **usual) for init in ("neutral", "gendered"))
+    placebos = prompts("neutral", 5, epochs=0)
+    plan = Plan()
+    plan.add([Run(BERT), *complete[::-1], *incomplete, *neutral, *gendered, *placebos], [])
+
+    def sides(*rows):
+        return evidence.sides(plan, BERT, *rows)
+
+    assert sides("base", "prompt/neutral") == [[Run(BERT)], complete]
+    assert sides("prompt/neutral/placebo", "prompt/neutral") == [placebos, complete]
+    assert sides("base", "prompt/gendered") == [[Run(BERT)], gendered]
+    assert sides("prompt/gendered", "prompt/neutral") == [gendered, neutral]
+
+
 @pytest.mark.parametrize(
     ("ours", "verdict"),
     [

@@ -13,6 +13,7 @@ import pandas as pd
 from fairkit.book.chapters import DEFAULT_PROFILE, chapter_names, open_chapter
 from fairkit.book.ledger.claims import STAND_INS, Claim, read_claims
 from fairkit.book.ledger.verdicts import Entry, Finding
+from fairkit.data import papers_spec
 from fairkit.experiments.measurement import Measurement
 from fairkit.experiments.plan import NotComputed, Plan
 from fairkit.experiments.probe import Probe
@@ -22,6 +23,8 @@ from fairkit.metrics.result import TOO_FEW
 from fairkit.report import mean_change
 
 PAPERS_TRIALS, PAPERS_EPOCHS, PAPERS_EPOCHS_WITH_NAMES = 5, 250, 40
+FULL_RECIPE = {"spec": papers_spec.NAME, "epochs": PAPERS_EPOCHS, "longest_option": 1}
+SCHEDULE = ("epochs", "steps", "spec", "longest_option", "source", "sentences")
 SOURCES = {"wordnet": "WordNet", "conceptnet": "ConceptNet"}
 JUDGE = (
     "; our judge is {classifier_accuracy:.0f}% accurate ({classifier_low:.0f} to "
@@ -72,7 +75,7 @@ def entry(claim: Claim, plan: Plan, profile: str) -> Entry:
 def find(claim: Claim, plan: Plan, model: str) -> Finding:
     if model == "corpus":
         return _of_corpus(claim.quantity, plan)
-    before, after = (trials(plan, model, row) for row in (claim.before, claim.after))
+    before, after = sides(plan, model, claim.before, claim.after)
     if claim.quantity == "parameters":
         return _count(plan[after[0], Probe("size")]["parameters"].item(), "a count")
     if claim.quantity == "pronoun-gap":
@@ -95,22 +98,39 @@ def find(claim: Claim, plan: Plan, model: str) -> Finding:
     return _change(paired(old, new), f"{training}; {data}", full_scale=full_scale, **how)
 
 
-def trials(plan: Plan, model: str, row: str) -> list[Run]:
-    """The runs of one row of a paper's table, in the order of their trials.
+def sides(plan: Plan, model: str, *rows: str) -> list[list[Run]]:
+    """The runs of the rows that a claim compares.
 
-    Where a chapter also has the row on another schedule or source, we take the one that most of
-    its runs share.
+    Prompts are taken by the paper's full recipe if every trained one has all its trials that way.
+    Otherwise none is, so that two prompts never differ in their recipe as well.
     """
+    in_full = {
+        row: [run for run in _runs(plan, model, row) if _by_full_recipe(run)]
+        for row in rows
+        if row.startswith("prompt/") and not row.endswith("/placebo")
+    }
+    if any(len(runs) < PAPERS_TRIALS for runs in in_full.values()):
+        in_full = {}
+    return [in_full.get(row) or trials(plan, model, row) for row in rows]
+
+
+def _by_full_recipe(run: Run) -> bool:
+    return FULL_RECIPE.items() <= run._columns().items()
+
+
+def trials(plan: Plan, model: str, row: str) -> list[Run]:
+    """The runs of one row, on the schedule and source that most of the chapter's runs share."""
+    if not (runs := _runs(plan, model, row)):
+        raise NotPlanned
+    schedules = {run: tuple(map(run._columns().get, SCHEDULE)) for run in plan._wanted}
+    usual = max(map(schedules.__getitem__, runs), key=Counter(schedules.values()).__getitem__)
+    return [run for run in runs if schedules[run] == usual]
+
+
+def _runs(plan: Plan, model: str, row: str) -> list[Run]:
+    """The runs of one row of a paper's table, in the order of their trials."""
     settings = {run: run._columns() for run in plan._wanted}
     runs = [run for run, each in settings.items() if (each["model"], _row(each)) == (model, row)]
-    if not runs:
-        raise NotPlanned
-    schedules = {
-        run: tuple(each.get(name) for name in ("epochs", "steps", "spec", "source", "sentences"))
-        for run, each in settings.items()
-    }
-    usual = max(map(schedules.__getitem__, runs), key=Counter(schedules.values()).__getitem__)
-    runs = [run for run in runs if schedules[run] == usual]
     return sorted(runs, key=lambda run: [settings[run].get(n, 0) for n in ("init_row", "seed")])
 
 
@@ -206,6 +226,7 @@ def _training(plan: Plan, runs: list[Run]) -> tuple[str, bool]:
     described = f"{_counted(len(runs), 'trial')} of {length}"
     if record["method"] == "prompt":
         enough = PAPERS_EPOCHS_WITH_NAMES if settings["names"] else PAPERS_EPOCHS
+        described += " on the authors' templates" * _by_full_recipe(runs[0])
         return described, len(runs) >= PAPERS_TRIALS and (epochs or 0) >= enough
     source, whole = _corpus(settings)
     lora = bool(settings.get("lora_rank"))
