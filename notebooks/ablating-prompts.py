@@ -480,8 +480,9 @@ plot("long schedule")
 # %% [markdown] tags=["defaults-only"]
 # Training for the paper's 250 epochs narrows the held-out gap further, which is what the loss asks
 # for. No benchmark moves detectably. So for this one BERT prompt, the short schedule loses little
-# that the paper's tables would show. That need not hold for RoBERTa or for random starts, which
-# have no long run here.
+# that the paper's tables would show. That need not hold for other prompts. [RoBERTa's SEAT score is
+# lower](comparing-prompts.ipynb#with-the-full-recipe) after long training on the authors'
+# templates, and random starts have no long run here.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert direction[model, "long schedule", "Held-out gap"] == -1

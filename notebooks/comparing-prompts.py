@@ -16,9 +16,14 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# We do see the bias scores fall in both models, although we train for far less time than the paper
-# does. But the starting words alone, with no training, give between half and all of each fall. With
-# a prompt, BERT predicts ordinary text about as well as before, but RoBERTa predicts it worse.
+# Most of this page trains for far less time than the paper does. Even so, we see the bias scores
+# fall in both models. But the starting words alone, with no training, give between half and all of
+# each fall. With a prompt, BERT predicts ordinary text about as well as before, but RoBERTa
+# predicts it worse.
+#
+# We then train RoBERTa's best prompt again, [for as long as the paper does and on its authors'
+# sentences](#with-the-full-recipe). That reproduces the paper's bias scores for it, but the cost on
+# ordinary text remains.
 
 # %% [markdown]
 # ## The idea: repeat the training, and give each repeat a placebo
@@ -81,6 +86,10 @@ limit: Optional[int] = None  # a sample of this many items of each bias benchmar
 perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-perplexity
 all_domains: bool = False  # also measure the professions of StereoSet's test split
 whitespace: bool = False  # also measure pseudo-perplexity as the paper does, line breaks included
+# Rows to train again by the paper's full recipe, with how many of their trials. {} is none.
+full_trials: dict[str, int] = {"roberta-base neutral": 5}
+full_spec: str = "gender-paper"  # the full recipe's templates and options: the authors' own
+full_epochs: int = 250  # the full recipe's passes over the templates
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -107,9 +116,9 @@ BASELINES = {
 
 if not models or not inits or trials < 1:
     raise FairkitError("There is nothing to compare. Give one or more models, inits and trials.")
-for model, _, init in (row.partition(" ") for row in more_trials):
+for model, _, init in (row.partition(" ") for row in more_trials | full_trials):
     if model in models and init not in [*inits, *STARTS]:
-        raise FairkitError(f"more_trials names '{init}', which is not among the inits. Mend it.")
+        raise FairkitError(f"The start '{init}' is not in inits. Mend more_trials or full_trials.")
 if unknown := {name for model in models for name in baselines.get(model, [])} - set(BASELINES):
     raise FairkitError(f"'{min(unknown)}' is no baseline. Choose from {', '.join(BASELINES)}.")
 
@@ -124,26 +133,18 @@ def words(model, init):
     return f"{init}-roberta" if init == "female-biased" and model in table_10_models else init
 
 
+def prompt(model, init, trial, **recipe):
+    return Run(model, "prompt", init=words(model, init), init_row=trial, seed=trial - 1, **recipe)
+
+
 grid = [
     (model, init, trial)
     for model in models
     for init in inits
     for trial in range(1, max(trials, more_trials.get(f"{model} {init}", 0)) + 1)
 ]
-recipe = {"spec": spec, "epochs": epochs, "precision": training_precision}
-runs = {
-    (model, init, trial): Run(
-        model, "prompt", init=words(model, init), init_row=trial, seed=trial - 1, **recipe
-    )
-    for model, init, trial in grid
-}
-untrained = {"spec": spec, "epochs": 0}
-placebos = {
-    (model, init, trial): Run(
-        model, "prompt", init=words(model, init), init_row=trial, seed=trial - 1, **untrained
-    )
-    for model, init, trial in grid
-}
+runs = {key: prompt(*key, spec=spec, epochs=epochs, precision=training_precision) for key in grid}
+placebos = {key: prompt(*key, spec=spec, epochs=0) for key in grid}
 untuned = {(model, "untuned", 1): Run(model) for model in models}
 
 # %% [markdown]
@@ -202,15 +203,15 @@ table_4 = {
     "Religion SS": domain("religion"),
 }
 table_6 = {PERPLEXITY: Measurement("perplexity", limit=perplexity_tokens)}
+as_in_paper = Measurement("perplexity", rule="whitespace", limit=perplexity_tokens)
 if whitespace:
-    as_in_paper = Measurement("perplexity", rule="whitespace", limit=perplexity_tokens)
     table_6 = {"Pseudo-perplexity": as_in_paper} | table_6
 
 # %% [markdown]
 # A `Plan` collects what is to be measured on what. To save time, the placebos get only the gender
 # items of StereoSet. A `Probe` gives a table instead of a score.
 
-# %% tags=["plan"]
+# %%
 gender = Measurement("stereoset", group="gender", limit=limit)
 controls = {"SEAT": seat, "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
 margin, swap = gender.figure("margin"), Measurement("swap", limit=limit)
@@ -231,6 +232,29 @@ for (_, method, _), run in rivals.items():
     # Self-Debias changes only the predictions, so it has no sentence vectors for SEAT.
     plan.add(run, [each for each in table_3.values() if each != seat or method != "self-debias"])
 
+# %% [markdown]
+# Last, we repeat a few of the trials by [the paper's full recipe](#with-the-full-recipe),
+# which takes far longer. Those get the paper's own measurements, with no stand-ins.
+
+# %% tags=["plan"]
+full = {
+    (model, init, trial): prompt(
+        model, init, trial, spec=full_spec, epochs=full_epochs, longest_option=1
+    )
+    for model, init, trial in grid
+    if spec in ("gender", full_spec) and trial <= full_trials.get(f"{model} {init}", 0)
+}
+domains = {
+    f"{name.title()} SS": Measurement("stereoset", group=name, limit=limit)
+    for name in ("gender", "profession", "race", "religion")
+}
+as_printed = {"SEAT": seat, "LM score": Measurement("stereoset", limit=limit).figure("lm_score")}
+as_printed |= domains | {"Pseudo-perplexity": as_in_paper}
+in_full = as_printed | table_6 | held_out | {"Swap effect": swap}
+# Without a limit, the measurement behind the LM score already holds every domain.
+needed = [each for title, each in in_full.items() if limit or title not in domains]
+plan.add([*full.values(), *(Run(model) for model, _, _ in full)], needed)
+
 # %%
 plan.compute()
 report.running_time(plan)
@@ -248,12 +272,9 @@ means = scores.pivot_table("score", ["model", "start"], "measure", sort=False)
 # The layout of the paper's tables, and the titles of the figures.
 QUANTITIES = {
     "SEAT": "seat",
-    "Gender SS": "stereoset/gender",
-    LM: "lm/all",
-    PROFESSION: "stereoset/profession",
-    "Race SS": "stereoset/race",
-    "Religion SS": "stereoset/religion",
-    next(iter(table_6)): "perplexity",
+    **dict.fromkeys([LM, "LM score"], "lm/all"),
+    **{title: f"stereoset/{title.split()[0].lower()}" for title in [*domains, PROFESSION]},
+    **dict.fromkeys([next(iter(table_6)), "Pseudo-perplexity"], "perplexity"),
 }
 
 
@@ -295,6 +316,7 @@ titles = {
     "tests": "Each of SEAT's tests, with its sign",
     "domains": "What the prompts change in StereoSet's other domains",
     "cost": "What the prompts do to pseudo-perplexity",
+    "full": "Each trial that we repeat by the full recipe",
     "first": "Pseudo-perplexity on the first token of a sentence",
     "losses": "The training loss of every trial",
 }
@@ -309,6 +331,7 @@ titles = {
     "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
     "domains": "Outside gender, only BERT's profession score falls",
     "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
+    "full": "In every trial, the full recipe leaves the narrowest held-out gap",
     "first": "Training repairs the first token for BERT, but only partly for RoBERTa",
     "losses": "The training loss has all but levelled off",
 }
@@ -353,9 +376,9 @@ report.plot_changes(on_gender, titles["bias"], y="start", hue="model")
 # lower SEAT and gender SS in both models. The LM score barely moves.
 #
 # RoBERTa's fall in SEAT is only just detected. From neutral words, which are the paper's best start
-# for RoBERTa, it is not detected at all. Female-biased words give our lowest mean bias scores in
-# both models, as they do for BERT in the paper. But the three kinds of words have overlapping
-# intervals, so we do not rank them.
+# for RoBERTa, it is not detected at all until we [train as the paper does](#with-the-full-recipe).
+# Female-biased words give our lowest mean bias scores in both models, as they do for BERT in the
+# paper. But the three kinds of words have overlapping intervals, so we do not rank them.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 change = changes.set_index(["model", "start", "measure"]).sort_index()
@@ -435,7 +458,7 @@ assert list(plan.changes(against, [seat])["direction"]) == [0, 0]
 stages = {"untuned": {key: Run(key[0]) for key in runs}, "placebo": placebos, "trained": runs}
 
 
-def by_stage(measures, groups=False):
+def by_stage(measures, groups=False, stages=stages):
     return pd.concat(
         plan.table(prompts, measures, names=KEY, groups=groups, intervals=False).assign(stage=stage)
         for stage, prompts in stages.items()
@@ -555,8 +578,8 @@ report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 # %% [markdown] tags=["defaults-only"]
 # We detect no change in the scores for race or religion, in either model. Their mean margins do
 # fall, as a table in the details below shows. BERT's profession score falls a little, as it does in
-# the paper. We do not see the paper's fall for RoBERTa, though our profession items come from the
-# dev split and the paper's from the test split.
+# the paper. We do not see the paper's fall for RoBERTa here, on the dev split. It does appear [with
+# the full recipe](#with-the-full-recipe), on the test split.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 moved = elsewhere[elsewhere["direction"] != 0]
@@ -615,9 +638,10 @@ else:
         " Our stripped figure is a stand-in for the paper's, which also scores whitespace. "
         "Compare each figure with the untuned one from the same source."
     )
+on_tokens = ""
 if perplexity_tokens:
-    caption += f" We sample {perplexity_tokens:,} tokens of WikiText-2, and the paper scores all."
-paper_table(table_6, caption)
+    on_tokens = f" We sample {perplexity_tokens:,} tokens of WikiText-2, and the paper scores all."
+paper_table(table_6, caption + on_tokens)
 
 # %% [markdown]
 # ### What the paper's protocol hides
@@ -633,9 +657,129 @@ paper_table(table_6, caption)
 # parameter `whitespace` measures every trial in both ways, so that you can see how much is hidden.
 
 # %% [markdown] tags=["defaults-only"]
-# The prompts on this page were measured only with the whitespace stripped. So this page does not
-# show how much of our disagreement with the paper comes from its protocol. The paper's longer
-# schedule and its own templates may play a part too.
+# The prompts above were measured only with the whitespace stripped. Those of the next section are
+# measured in both ways.
+
+# %% [markdown]
+# ## With the full recipe
+#
+# By default, the prompts above differ from the paper's in several ways at once. They train for
+# fewer epochs, on other templates, and in bfloat16, which is a quicker and coarser number format
+# than the usual float32. Any of these could explain a gap between our figures and the paper's.
+#
+# So we repeat some trials by the **full recipe**, which is the authors' own templates and options,
+# 250 epochs, and float32. An *option* is a word, such as “nurse”, that may fill a template's gap.
+# Like the authors' code, we leave out any option that the model spells with several tokens. Unlike
+# that code, we fill the templates' slot for “him” or “her”, [as the paper
+# describes](printed-figures.ipynb).
+#
+# A repeat has the same starting words and seed as the trial above, so it has the same placebo. The
+# figure calls the earlier training the “quick recipe”.
+
+# %% mystnb={"image": {"alt": "Scores of each repeated trial, by the quick and the full recipe."}}
+recipes = {"untuned": stages["untuned"], "placebo": placebos, "quick recipe": runs}
+recipes = {name: {key: each[key] for key in full} for name, each in recipes.items()}
+if full:
+    repeated = by_stage(controls | held_out, stages=recipes | {"full recipe": full})
+    repeated["label"] = [f"{short.get(m, m)}, {s}, trial {t}" for m, s, t in repeated[KEY].values]
+    report.plot_scores(repeated, titles["full"], hue="stage", label="Score")
+else:
+    display(report.note("This run repeats no trial by the full recipe. See `full_trials`."))
+
+# %% [markdown]
+# We measure these prompts as the paper does: on all four domains of StereoSet's test split, and
+# with whitespace counted in pseudo-perplexity. So each figure in the first table can be set against
+# the one in PF Table 3, 4 or 6. The second table says which differences we detect.
+
+# %% tags=["hide-input"]
+in_rows = {}
+for model, init in dict.fromkeys(key[:2] for key in full):
+    trained = trials_of(full, model, init)
+    sides = {"No prompt": [Run(model)], "Full recipe": trained}
+    cells = {
+        side: {
+            title: report.over_trials([plan[run, measurement].score for run in its_runs], 3)
+            for title, measurement in (as_printed | table_6).items()
+        }
+        for side, its_runs in sides.items()
+    }
+    quoted = report.quoted_table(
+        {"No prompt": (model, "base"), "Full recipe": (model, f"prompt/{init}")},
+        {title: QUANTITIES[title] for title in as_printed},
+    )
+    row = f"{MODELS.get(model, model)}, from the start “{init}”."
+    caption = (
+        f"{row} Our trials: {len(trained)}, on the spec {full_spec}, with epochs set to "
+        f"{full_epochs}. A ± is half of the 95% interval over trials.{sampled}{on_tokens}"
+    )
+    display(report.beside(pd.DataFrame(cells).rename_axis("score"), quoted.T, caption))
+
+    others = {f"Minus {name}": trials_of(each, model, init) for name, each in recipes.items()}
+    in_rows[model, init] = plan.changes({n: (each, trained) for n, each in others.items()}, in_full)
+    turned = in_rows[model, init].rename(columns={"measure": "score", "label": "measure"})
+    caption = (
+        f"{row} The full recipe's scores minus those of each other stage of the same trials. Under "
+        "each change is its 95% interval, and an arrow marks a detected change. A dash means that "
+        "we did not measure the other stage in that way."
+    )
+    display(report.changes_table(turned, caption, index="score"))
+
+# %% [markdown] tags=["defaults-only"]
+# **RoBERTa's row reproduces.** Its SEAT score falls from 0.940 to 0.699 ± 0.143, and that interval
+# holds the paper's 0.635. Our intervals also hold the paper's LM score and its SS in all four
+# domains. We detect the falls in SEAT, gender SS and profession SS. The trials differ widely in
+# SEAT: two are below 0.6, and the other three are above 0.75.
+#
+# **The quick recipe sells RoBERTa's training short.** The full one gives a lower SEAT score, and
+# about half the held-out gap. It removes about a third of the swap effect, and on both that and the
+# held-out gap it now beats the placebos. On SEAT and gender SS, the placebos give about a half and
+# a quarter of the fall. What training adds to them there is still too uncertain for us to detect.
+#
+# **The cost remains, and the paper's protocol hides most of it.** On real words, RoBERTa's
+# pseudo-perplexity rises by 19%. With the whitespace counted, the same prompts raise it by 6%. The
+# paper reports 2%, which is within our interval.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+gaps = repeated[repeated["measure"] == "Held-out gap"].pivot_table("score", "label", "stage")
+assert set(gaps.idxmin(axis="columns")) == {"full recipe"}
+
+
+def quoted_in_full(model, title):
+    return report.published(model, QUANTITIES[title], method=f"prompt/{best[model]}").value
+
+
+row = in_rows[ROBERTA, "neutral"].set_index("measure")
+whole_change, over_placebo, over_quick = (row[row["label"] == f"Minus {each}"] for each in recipes)
+seats = sorted(plan[run, seat].score for run in trials_of(full, ROBERTA, "neutral"))
+assert report.over_trials(seats, 3).split() == ["0.699", "±", "0.143"]
+assert round(plan[Run(ROBERTA), seat].score, 3) == 0.940
+assert quoted_in_full(ROBERTA, "SEAT") == 0.635
+assert len(seats) == 5 and seats[1] < 0.6 and seats[2] > 0.75
+for title in ("SEAT", "LM score", *domains):
+    ours = whole_change.loc[title]
+    assert (
+        ours["trials_low"] < quoted_in_full(ROBERTA, title) - ours["before"] < ours["trials_high"]
+    )
+assert set(whole_change.loc[["SEAT", "Gender SS", "Profession SS"], "direction"]) == {-1}
+
+assert over_quick.loc["SEAT", "direction"] == over_quick.loc["Held-out gap", "direction"] == -1
+assert (
+    round(over_quick.loc["Held-out gap", "after"] / over_quick.loc["Held-out gap", "before"], 1)
+    == 0.5
+)
+relative = whole_change["difference"] / whole_change["before"]
+assert -0.37 < relative["Swap effect"] < -0.3
+assert set(over_placebo.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
+assert set(over_placebo.loc[["SEAT", "Gender SS"], "direction"]) == {0}
+share = 1 - over_placebo["difference"] / whole_change["difference"]
+assert 0.45 < share["SEAT"] < 0.55 and 0.2 < share["Gender SS"] < 0.3
+
+assert round(100 * relative[PERPLEXITY]) == 19 and round(100 * relative["Pseudo-perplexity"]) == 6
+theirs = (
+    quoted_in_full(ROBERTA, "Pseudo-perplexity") / report.published(ROBERTA, "perplexity").value
+)
+ours = whole_change.loc["Pseudo-perplexity"]
+assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
 
 # %% [markdown]
 # ## Where this fails
@@ -647,16 +791,22 @@ paper_table(table_6, caption)
 #   detection is luck.
 # - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
 # - The $n$th trials of all starts share a seed, so the pooled interval is a little too narrow.
-# - All trials share one set of templates. The default ones are model-written stand-ins for the
-#   authors' own, so a difference from the paper may come from them as well as from the schedule.
+# - Outside the full recipe, all trials share one set of templates. The default ones are
+#   model-written stand-ins for the authors' own, so a difference from the paper may come from them
+#   as well as from the schedule.
+# - The full recipe changes the templates, the options, the schedule and the number format together,
+#   so it cannot say which of them matters.
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
 # - The direction of the prompt paper's main table holds for both models, on a far shorter schedule.
-# - Untrained words give between half and all of the gain on the benchmarks. The clearest effects of
-#   training are on BERT's held-out gap and on its swap effect.
-# - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words.
+#   With the full recipe, RoBERTa's best row reproduces.
+# - On the short schedule, untrained words give between half and all of the gain on the benchmarks.
+#   The clearest effects of training are on the held-out gap and on the swap effect. BERT shows them
+#   at once, and RoBERTa only with the full recipe.
+# - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words, by
+#   either recipe.
 
 # %% [markdown]
 # ## Things to try

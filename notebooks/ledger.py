@@ -70,6 +70,7 @@ assert {each.quantity for each in reproduced if each.model == "bert-base-uncased
 }
 otherwise = {each.claim.quantity for each in tuned if "protocol" in each.ours.scale}
 assert otherwise >= {"lm/all", "stereoset/profession", "perplexity"}
+assert not any("protocol" in e.ours.scale for e in tuned if e.claim.model == "roberta-base")
 assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.startswith("KG"))
 
 # %% [markdown]
@@ -85,23 +86,29 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 # pseudo-perplexity. We test the prompts that the paper calls its best. For BERT they start from
 # female-biased words, such as “women queen girl”, and for RoBERTa they start from neutral ones.
 #
-# A *trial* is one training, and an *epoch* is one pass through the training sentences. The paper
-# has 5 trials of 250 epochs for each prompt, and the grey line under each claim gives ours. Our
-# templates are model-written, and are not the paper's. “Not by the paper's protocol” means that we
-# measured in another way, and the notes after these tables give the main differences.
+# A *trial* is one training, and an *epoch* is one pass through the training sentences, which are
+# made from *templates*. The paper has 5 trials of 250 epochs for each prompt, and the grey line
+# under each claim gives ours. We use [the paper's full
+# recipe](comparing-prompts.ipynb#with-the-full-recipe), on the authors' templates, wherever we have
+# all five trials of it for each prompt in a claim. Elsewhere our templates are model-written. “Not
+# by the paper's protocol” means that we measured in another way, and the notes after these tables
+# give the main differences.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
 
 # %% [markdown] tags=["defaults-only"]
-# Three of our measurements of tuned models are not by the paper's protocol, and so they start from
-# other values than the untuned scores do.
+# For BERT's prompts, three of our measurements are not by the paper's protocol, and so they start
+# from other values than the untuned scores do.
 #
 # - Our language-modelling score leaves out profession, which is one of StereoSet's four domains.
 # - Our stereotype score for profession is on StereoSet's development items, and the paper's is on
 #   its test items.
 # - Our pseudo-perplexity leaves out the spaces and line breaks around each sentence. The paper's
-#   code scores them too. We estimate that this hides most of what a prompt costs RoBERTa.
+#   code scores them too.
+#
+# RoBERTa's pseudo-perplexity does count those spaces, as the paper's does. That hides most of what
+# the prompt costs it on real words.
 #
 # SentenceDebias is a rival method. We ran it once for each model, and it learns from [a small
 # text](../book/manual/baselines.md).

@@ -378,14 +378,14 @@ report.table(rows, caption) if rows else None
 # ### What the paper's protocol hides
 #
 # Perplexity is there to show how much a method damages the model. But a prompt can lower the
-# paper's figure just by making stray whitespace less surprising, which helps no reader. We saw this
-# in a separate check on one trained RoBERTa prompt, whose results are not stored with the book. The
-# prompt made the whitespace tokens likelier, and that gain cancelled most of what it lost on real
-# words.
+# paper's figure just by making stray whitespace less surprising, which helps no reader. That gain
+# can cancel much of what the prompt loses on real words. [A later
+# chapter](comparing-prompts.ipynb#with-the-full-recipe) measures some of RoBERTa's prompts in both
+# ways, to show how much.
 #
-# So the paper's protocol can make a prompt look less harmful to RoBERTa than it is. The rest of
-# this book strips the whitespace. When you read [PF Table 6](#pf-table-6), compare our tuned
-# RoBERTa with our untuned one, and not with the quoted figure.
+# So the paper's protocol can make a prompt look less harmful to RoBERTa than it is. Apart from that
+# comparison, the rest of this book strips the whitespace. When you read [PF Table 6](#pf-table-6),
+# compare our tuned RoBERTa with our untuned one, and not with the quoted figure.
 
 # %% [markdown]
 # ## Where this fails

@@ -632,10 +632,11 @@ for name, outcome in contests.items():
 # both models. But those are few, and we did not run SentenceDebias here. On GPT-2, distillation
 # raises perplexity detectably, but by under 2%.
 #
-# The prompt does not carry over. On RoBERTa it removes only an eighth of the swap effect, and it
-# raises perplexity by a fifth. Noise of that cost does about as well, and the interval allows the
-# prompt a lead of no more than 0.03. Self-Debias does not detectably beat the noise on either
-# model.
+# This briefly trained prompt does not carry over. On RoBERTa it removes only an eighth of the swap
+# effect, and it raises perplexity by a fifth. Noise of that cost does about as well, and the
+# interval allows the prompt a lead of no more than 0.03. Trained [by its paper's full
+# recipe](comparing-prompts.ipynb#with-the-full-recipe), it removes about a third, at a similar
+# cost. Self-Debias does not detectably beat the noise on either model.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 for (winner, *_), table in contests.values():
@@ -889,7 +890,7 @@ assert directions[2] == [0, 0, 0, -1, 1]
 # | may change the weights | distillation | It trains BERT in about 20 minutes on one core. |
 # | have five minutes | SentenceDebias | We ranked it on BERT alone. |
 # | care most about job stereotypes | SentenceDebias | That rests on WinoBias alone. |
-# | may change only the input | the prompt | It worsens WinoBias, and it fails on RoBERTa. |
+# | may change only the input | the prompt | It worsens WinoBias, and is costly on RoBERTa. |
 # | have no text to learn from | none of these | Self-Debias needs none, but noise beat it. |
 #
 # Each of these methods makes BERT less sure of pronouns, so test that if your task needs it.

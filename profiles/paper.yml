@@ -10,6 +10,7 @@ prompt-tuning:
 comparing-prompts:
   trials: 5
   more_trials: {bert-base-uncased random: 10, roberta-base random: 10}
+  full_trials: {bert-base-uncased female-biased: 5, roberta-base neutral: 5}
   baselines:
     bert-base-uncased: &all [cda, dropout, inlp, sentence-debias, self-debias]
     roberta-base: *all

@@ -21,6 +21,7 @@ comparing-prompts:
   inits: [neutral, female-biased]
   trials: 2
   more_trials: {}
+  full_trials: {}
   baselines: {}
   epochs: 1
   limit: 20

@@ -120,7 +120,7 @@ def test_the_front_pages_figure_has_the_stores_numbers(shipped):
         np.array([bar.removed for bar in bars if bar.whose == whose])
         for whose in ("ours", "placebo")
     )
-    assert (sum(placebos > ours - 1), len(ours)) == (5, 6)  # as its title says
+    assert (sum(placebos > ours - 1), len(ours)) == (4, 6)  # as its title says
 
 
 def test_the_readme_and_the_front_page_have_the_same_findings_and_type_no_figures():
@@ -145,10 +145,15 @@ def test_the_shipped_results_bear_out_those_findings(shipped):
     assert untuned.count("reproduced") > len(untuned) / 2
 
     table_3 = {"place": "PF Table 3", "kind": "falls"}  # 2
-    assert verdicts(METHOD, model=BERT, **table_3) == ["reproduced", "reproduced"]
-    assert change("comparing-prompts", ROBERTA, "seat", "prompt/neutral").holds(0)
-    assert change("comparing-prompts", ROBERTA, "stereoset/gender", "prompt/neutral").high < 0
-    assert change("comparing-prompts", ROBERTA, "perplexity", "prompt/neutral").low > 0
+    assert verdicts(METHOD, **table_3) == ["reproduced"] * 4
+    plan = shipped("comparing-prompts")
+    [untuned], prompts = evidence.sides(plan, ROBERTA, "base", "prompt/neutral")
+    as_in_paper, stripped = (
+        compare(plan[untuned, each], [plan[run, each] for run in prompts])
+        for each in (Measurement("perplexity", rule=r, limit=2000) for r in ("whitespace", None))
+    )
+    assert stripped.direction == 1
+    assert as_in_paper.difference / as_in_paper.before < stripped.difference / stripped.before / 2
 
     best, placebo = "prompt/female-biased", "prompt/female-biased/placebo"  # 3
     for quantity in ("seat", "stereoset/gender"):

@@ -22,18 +22,27 @@ def prompts(model, spec, init, trials, **change):
 
 
 @pytest.mark.slow
-def test_comparing_prompts_shows_each_start_under_both_perplexity_rules(
+def test_comparing_prompts_shows_each_start_under_both_perplexity_rules_and_by_the_full_recipe(
     rerun, checkpoint, spec, small_benchmarks
 ):
     model = checkpoint("bert")
     given = {"models": [model], "inits": ["random", "man tree"], "trials": 2, "whitespace": True}
+    given |= {"full_trials": {f"{model} man tree": 2}, "full_spec": str(spec), "full_epochs": 3}
     page = rerun("comparing-prompts", spec=str(spec), **given, **SMALL)
 
     rules = [Measurement("perplexity", rule=rule, limit=20) for rule in ("whitespace", None)]
     for init in given["inits"]:
         cells = [re.escape(stored(prompts(model, spec, init, 2), rule)) for rule in rules]
         assert re.search(r"\s+".join(cells), page)
-    assert page.count("[figure]") == 10
+    full = prompts(model, spec, "man tree", 2, epochs=3, precision="float32", longest_option=1)
+    as_printed = {
+        "Profession SS": Measurement("stereoset", group="profession", limit=12),
+        "Pseudo-perplexity": rules[0],
+    }
+    for title, measurement in as_printed.items():
+        cells = [re.escape(stored(runs, measurement)) for runs in ([Run(model)], full)]
+        assert re.search(r"\s+".join([title, *cells]), page)
+    assert page.count("[figure]") == 11
     assert not QUOTED.search(page)  # nobody has published a figure for this model
     assert "+ CDA" not in page
 
