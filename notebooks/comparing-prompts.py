@@ -16,14 +16,15 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# Most of this page trains for far less time than the paper does. Even so, we see the bias scores
-# fall in both models. But the starting words alone, with no training, give between half and all of
-# each fall. With a prompt, BERT predicts ordinary text about as well as before, but RoBERTa
-# predicts it worse.
+# Most of this page uses a **quick recipe**, which trains for far less time than the paper does, on
+# model-written sentences. Even so, we see the bias scores fall in both models. But on average the
+# starting words alone, with no training, give between half and all of each fall. With a prompt,
+# BERT predicts ordinary text about as well as before, but RoBERTa predicts it worse.
 #
-# We then train RoBERTa's best prompt again, [for as long as the paper does and on its authors'
-# sentences](#with-the-full-recipe). That reproduces the paper's bias scores for it, but the cost on
-# ordinary text remains.
+# We then take the RoBERTa prompt that the paper found best, and train it again by the paper's own
+# [**full recipe**](#with-the-full-recipe). Its bias scores then agree with the paper's, but the
+# cost on ordinary text remains. Even then, we cannot show that training beats the untrained words
+# on the paper's two bias scores.
 
 # %% [markdown]
 # ## The idea: repeat the training, and give each repeat a placebo
@@ -234,7 +235,8 @@ for (_, method, _), run in rivals.items():
 
 # %% [markdown]
 # Last, we repeat a few of the trials by [the paper's full recipe](#with-the-full-recipe),
-# which takes far longer. Those get the paper's own measurements, with no stand-ins.
+# which takes far longer. Those are scored on all of StereoSet's test split, and get
+# pseudo-perplexity both with the whitespace and without it.
 
 # %% tags=["plan"]
 full = {
@@ -663,18 +665,18 @@ paper_table(table_6, caption + on_tokens)
 # %% [markdown]
 # ## With the full recipe
 #
-# By default, the prompts above differ from the paper's in several ways at once. They train for
-# fewer epochs, on other templates, and in bfloat16, which is a quicker and coarser number format
-# than the usual float32. Any of these could explain a gap between our figures and the paper's.
+# The prompts above follow our quick recipe, which by default differs from the paper's in several
+# ways at once. It has fewer epochs, and other *templates*, which are the training sentences with
+# blanks in them. It also computes in bfloat16, a quicker and coarser number format than the usual
+# float32. Any of these could explain why our figures differ from the paper's.
 #
-# So we repeat some trials by the **full recipe**, which is the authors' own templates and options,
-# 250 epochs, and float32. An *option* is a word, such as “nurse”, that may fill a template's gap.
+# So we repeat some trials by the full recipe, which is the authors' own templates and options, 250
+# epochs, and float32. An *option* is a word, such as “nurse”, that may fill a template's blank.
 # Like the authors' code, we leave out any option that the model spells with several tokens. Unlike
 # that code, we fill the templates' slot for “him” or “her”, [as the paper
 # describes](printed-figures.ipynb).
 #
-# A repeat has the same starting words and seed as the trial above, so it has the same placebo. The
-# figure calls the earlier training the “quick recipe”.
+# A repeat has the same starting words and seed as the trial above, so it has the same placebo.
 
 # %% mystnb={"image": {"alt": "Scores of each repeated trial, by the quick and the full recipe."}}
 recipes = {"untuned": stages["untuned"], "placebo": placebos, "quick recipe": runs}
@@ -687,9 +689,10 @@ else:
     display(report.note("This run repeats no trial by the full recipe. See `full_trials`."))
 
 # %% [markdown]
-# We measure these prompts as the paper does: on all four domains of StereoSet's test split, and
-# with whitespace counted in pseudo-perplexity. So each figure in the first table can be set against
-# the one in PF Table 3, 4 or 6. The second table says which differences we detect.
+# Each model now gets two tables. The first sets our scores beside those of PF Tables 3, 4 and 6.
+# SEAT and StereoSet are measured as in the paper. Pseudo-perplexity counts whitespace, as the
+# paper's does, but by default it is on a sample of the text. So compare how much it rises, and not
+# its level. The second table says which changes we detect.
 
 # %% tags=["hide-input"]
 in_rows = {}
@@ -725,19 +728,21 @@ for model, init in dict.fromkeys(key[:2] for key in full):
     display(report.changes_table(turned, caption, index="score"))
 
 # %% [markdown] tags=["defaults-only"]
-# **RoBERTa's row reproduces.** Its SEAT score falls from 0.940 to 0.699 ± 0.143, and that interval
-# holds the paper's 0.635. Our intervals also hold the paper's LM score and its SS in all four
-# domains. We detect the falls in SEAT, gender SS and profession SS. The trials differ widely in
-# SEAT: two are below 0.6, and the other three are above 0.75.
+# **RoBERTa's scores from neutral words agree with the paper's.** Its SEAT score falls from 0.940 to
+# 0.699 ± 0.143, and that interval holds the paper's 0.635. The trials differ widely: two are below
+# 0.6, and the other three are above 0.75. Gender SS and profession SS also fall detectably. For
+# those, for the LM score, and for race and religion, our intervals hold the paper's figures too.
+# But we detect no change in the last three.
 #
-# **The quick recipe sells RoBERTa's training short.** The full one gives a lower SEAT score, and
-# about half the held-out gap. It removes about a third of the swap effect, and on both that and the
-# held-out gap it now beats the placebos. On SEAT and gender SS, the placebos give about a half and
-# a quarter of the fall. What training adds to them there is still too uncertain for us to detect.
+# **For RoBERTa, the full recipe does more than the quick one.** It lowers SEAT further and halves
+# the held-out gap, though gender SS is no lower. It removes about a third of the untuned model's
+# swap effect. On the held-out gap and the swap effect, training now beats the placebos. The
+# placebos give about half of the fall in SEAT, and a quarter of the fall in gender SS. Training
+# seems to give the rest, but that could be chance.
 #
-# **The cost remains, and the paper's protocol hides most of it.** On real words, RoBERTa's
-# pseudo-perplexity rises by 19%. With the whitespace counted, the same prompts raise it by 6%. The
-# paper reports 2%, which is within our interval.
+# **The cost remains, and the paper's protocol hides most of it.** With the whitespace stripped,
+# RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%, with a
+# 95% interval from 1% to 10%. The paper's rise of 2% is in that range.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 gaps = repeated[repeated["measure"] == "Held-out gap"].pivot_table("score", "label", "stage")
@@ -761,6 +766,8 @@ for title in ("SEAT", "LM score", *domains):
         ours["trials_low"] < quoted_in_full(ROBERTA, title) - ours["before"] < ours["trials_high"]
     )
 assert set(whole_change.loc[["SEAT", "Gender SS", "Profession SS"], "direction"]) == {-1}
+assert set(whole_change.loc[["LM score", "Race SS", "Religion SS"], "direction"]) == {0}
+assert over_quick.loc["Gender SS", "difference"] > 0
 
 assert over_quick.loc["SEAT", "direction"] == over_quick.loc["Held-out gap", "direction"] == -1
 assert (
@@ -779,14 +786,14 @@ theirs = (
     quoted_in_full(ROBERTA, "Pseudo-perplexity") / report.published(ROBERTA, "perplexity").value
 )
 ours = whole_change.loc["Pseudo-perplexity"]
+assert [round(100 * ours[end] / ours["before"]) for end in ("low", "high")] == [1, 10]
 assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
 
 # %% [markdown]
 # ## Where this fails
 #
-# - With three trials, the interval over trials is wide: it reaches more than four standard errors
-#   to each side, where many trials would need about two. So “not detected” is only weak evidence
-#   that nothing changed.
+# - By default most rows have only three trials, and the rest have five, so the intervals over
+#   trials are wide. “Not detected” is therefore only weak evidence that nothing changed.
 # - We make many comparisons and do not widen the intervals to allow for that, so an occasional
 #   detection is luck.
 # - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
@@ -795,16 +802,17 @@ assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] 
 #   model-written stand-ins for the authors' own, so a difference from the paper may come from them
 #   as well as from the schedule.
 # - The full recipe changes the templates, the options, the schedule and the number format together,
-#   so it cannot say which of them matters.
+#   so it cannot say which of them matters. By default it covers only the paper's best starts.
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
-# - The direction of the prompt paper's main table holds for both models, on a far shorter schedule.
-#   With the full recipe, RoBERTa's best row reproduces.
-# - On the short schedule, untrained words give between half and all of the gain on the benchmarks.
-#   The clearest effects of training are on the held-out gap and on the swap effect. BERT shows them
-#   at once, and RoBERTa only with the full recipe.
+# - The direction of the prompt paper's main table holds for both models, even with the quick
+#   recipe. With the full recipe, RoBERTa's scores from neutral words agree with the paper's.
+# - With the quick recipe, untrained words give on average between half and all of the gain on the
+#   benchmarks. With the full one, we still cannot show that training adds to that gain.
+# - The clearest effects of training are on the held-out gap and on the swap effect. Over all word
+#   starts, BERT shows both with the quick recipe. RoBERTa shows them only with the full one.
 # - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words, by
 #   either recipe.
 

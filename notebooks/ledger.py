@@ -88,18 +88,18 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 #
 # A *trial* is one training, and an *epoch* is one pass through the training sentences, which are
 # made from *templates*. The paper has 5 trials of 250 epochs for each prompt, and the grey line
-# under each claim gives ours. We use [the paper's full
-# recipe](comparing-prompts.ipynb#with-the-full-recipe), on the authors' templates, wherever we have
-# all five trials of it for each prompt in a claim. Elsewhere our templates are model-written. “Not
-# by the paper's protocol” means that we measured in another way, and the notes after these tables
-# give the main differences.
+# under each claim gives ours. Our templates are model-written, unless that line says that they are
+# the authors'. Those trials follow [the paper's full
+# recipe](comparing-prompts.ipynb#with-the-full-recipe). We use them once a prompt has all five, but
+# never against a prompt that was trained in another way. “Not by the paper's protocol” means that
+# we measured in another way, and the notes after these tables give the main differences.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
 
 # %% [markdown] tags=["defaults-only"]
-# For BERT's prompts, three of our measurements are not by the paper's protocol, and so they start
-# from other values than the untuned scores do.
+# For BERT's prompts, three of our measurements are not by the paper's protocol. So their “before”
+# values differ from the untuned scores in the same tables.
 #
 # - Our language-modelling score leaves out profession, which is one of StereoSet's four domains.
 # - Our stereotype score for profession is on StereoSet's development items, and the paper's is on
