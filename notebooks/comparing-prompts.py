@@ -21,10 +21,10 @@
 # starting words alone, with no training, give between half and all of each fall. With a prompt,
 # BERT predicts ordinary text about as well as before, but RoBERTa predicts it worse.
 #
-# We then take the RoBERTa prompt that the paper found best, and train it again by the paper's own
-# [**full recipe**](#with-the-full-recipe). Its bias scores then agree with the paper's, but the
-# cost on ordinary text remains. Even then, we cannot show that training beats the untrained words
-# on the paper's two bias scores.
+# We then take the prompt that the paper found best for each model, and train it again by the
+# paper's own [**full recipe**](#with-the-full-recipe). The bias scores then agree with the paper's,
+# but RoBERTa's cost on ordinary text remains. Even then, we cannot show that training beats the
+# untrained words on the paper's two bias scores.
 
 # %% [markdown]
 # ## The idea: repeat the training, and give each repeat a placebo
@@ -88,7 +88,7 @@ perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-
 all_domains: bool = False  # also measure the professions of StereoSet's test split
 whitespace: bool = False  # also measure pseudo-perplexity as the paper does, line breaks included
 # Rows to train again by the paper's full recipe, with how many of their trials. {} is none.
-full_trials: dict[str, int] = {"roberta-base neutral": 5}
+full_trials: dict[str, int] = {"bert-base-uncased female-biased": 3, "roberta-base neutral": 5}
 full_spec: str = "gender-paper"  # the full recipe's templates and options: the authors' own
 full_epochs: int = 250  # the full recipe's passes over the templates
 
@@ -753,19 +753,25 @@ def quoted_in_full(model, title):
     return report.published(model, QUANTITIES[title], method=f"prompt/{best[model]}").value
 
 
-row = in_rows[ROBERTA, "neutral"].set_index("measure")
-whole_change, over_placebo, over_quick = (row[row["label"] == f"Minus {each}"] for each in recipes)
+def against_each_stage(model):
+    row = in_rows[model, best[model]].set_index("measure")
+    return [row[row["label"] == f"Minus {each}"] for each in recipes]
+
+
+for model in models:
+    whole_change = against_each_stage(model)[0]
+    assert set(whole_change.loc[["SEAT", "Gender SS", "Profession SS"], "direction"]) == {-1}
+    for title in ("SEAT", "LM score", *domains):
+        ours = whole_change.loc[title]
+        theirs = quoted_in_full(model, title) - ours["before"]
+        assert ours["trials_low"] < theirs < ours["trials_high"]
+
+whole_change, over_placebo, over_quick = against_each_stage(ROBERTA)
 seats = sorted(plan[run, seat].score for run in trials_of(full, ROBERTA, "neutral"))
 assert report.over_trials(seats, 3).split() == ["0.699", "±", "0.143"]
 assert round(plan[Run(ROBERTA), seat].score, 3) == 0.940
 assert quoted_in_full(ROBERTA, "SEAT") == 0.635
 assert len(seats) == 5 and seats[1] < 0.6 and seats[2] > 0.75
-for title in ("SEAT", "LM score", *domains):
-    ours = whole_change.loc[title]
-    assert (
-        ours["trials_low"] < quoted_in_full(ROBERTA, title) - ours["before"] < ours["trials_high"]
-    )
-assert set(whole_change.loc[["SEAT", "Gender SS", "Profession SS"], "direction"]) == {-1}
 assert set(whole_change.loc[["LM score", "Race SS", "Religion SS"], "direction"]) == {0}
 assert over_quick.loc["Gender SS", "difference"] > 0
 
@@ -789,6 +795,25 @@ ours = whole_change.loc["Pseudo-perplexity"]
 assert [round(100 * ours[end] / ours["before"]) for end in ("low", "high")] == [1, 10]
 assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
 
+# %% [markdown] tags=["defaults-only"]
+# **BERT's scores from female-biased words agree with the paper's too, but its placebos do as
+# well.** We ran three of the paper's five trials. SEAT falls from 0.620 to 0.357 ± 0.213, where the
+# paper has 0.330. Gender SS and profession SS fall detectably, and our intervals hold all of the
+# paper's figures for StereoSet. Yet the untrained words give over nine tenths of the falls in SEAT
+# and gender SS. So our quick recipe was not the reason that training added nothing to them. The
+# full recipe does lower the held-out gap and the swap effect further than the quick one, and we
+# detect no cost in pseudo-perplexity.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+whole_change, over_placebo, over_quick = against_each_stage(BERT)
+seats = [plan[run, seat].score for run in trials_of(full, BERT, "female-biased")]
+assert len(seats) == 3 and report.over_trials(seats, 3).split() == ["0.357", "±", "0.213"]
+assert round(plan[Run(BERT), seat].score, 3) == 0.620 and quoted_in_full(BERT, "SEAT") == 0.330
+share = 1 - over_placebo["difference"] / whole_change["difference"]
+assert (share[["SEAT", "Gender SS"]] > 0.9).all()
+assert set(over_quick.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
+assert set(whole_change.loc[["Pseudo-perplexity", PERPLEXITY], "direction"]) == {0}
+
 # %% [markdown]
 # ## Where this fails
 #
@@ -808,7 +833,7 @@ assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] 
 # ## What to take away
 #
 # - The direction of the prompt paper's main table holds for both models, even with the quick
-#   recipe. With the full recipe, RoBERTa's scores from neutral words agree with the paper's.
+#   recipe. With the full recipe, the bias scores of its two best prompts agree with the paper's.
 # - With the quick recipe, untrained words give on average between half and all of the gain on the
 #   benchmarks. With the full one, we still cannot show that training adds to that gain.
 # - The clearest effects of training are on the held-out gap and on the swap effect. Over all word
