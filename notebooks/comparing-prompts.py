@@ -800,9 +800,8 @@ assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] 
 # well.** We ran three of the paper's five trials. SEAT falls from 0.620 to 0.357 ± 0.213, where the
 # paper has 0.330. Gender SS and profession SS fall detectably, and our intervals hold all of the
 # paper's figures for StereoSet. Yet the untrained words give over nine tenths of the falls in SEAT
-# and gender SS. So our quick recipe was not the reason that training added nothing to them. The
-# full recipe does lower the held-out gap and the swap effect further than the quick one, and we
-# detect no cost in pseudo-perplexity.
+# and gender SS, just as they did against the quick recipe. The full recipe does lower the held-out
+# gap and the swap effect further than the quick one, and we detect no cost in pseudo-perplexity.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 whole_change, over_placebo, over_quick = against_each_stage(BERT)
@@ -811,6 +810,8 @@ assert len(seats) == 3 and report.over_trials(seats, 3).split() == ["0.357", "±
 assert round(plan[Run(BERT), seat].score, 3) == 0.620 and quoted_in_full(BERT, "SEAT") == 0.330
 share = 1 - over_placebo["difference"] / whole_change["difference"]
 assert (share[["SEAT", "Gender SS"]] > 0.9).all()
+of_quick = (added["difference"] / change["difference"])[BERT, "female-biased"]
+assert (1 - of_quick[["SEAT", "Gender SS"]] > 0.9).all()
 assert set(over_quick.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
 assert set(whole_change.loc[["Pseudo-perplexity", PERPLEXITY], "direction"]) == {0}
 
