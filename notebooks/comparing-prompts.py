@@ -738,7 +738,9 @@ for model, init in dict.fromkeys(key[:2] for key in full):
 # the held-out gap, though gender SS is no lower. It removes about a third of the untuned model's
 # swap effect. On the held-out gap and the swap effect, training now beats the placebos. The
 # placebos give about half of the fall in SEAT, and a quarter of the fall in gender SS. Training
-# seems to give the rest, but that could be chance.
+# seems to give the rest, but that could be chance. In gender SS, the quick recipe gained about as
+# much over the placebos, and [there we did detect it](#what-training-adds). Here the interval just
+# reaches zero.
 #
 # **The cost remains, and the paper's protocol hides most of it.** With the whitespace stripped,
 # RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%, with a
@@ -785,6 +787,9 @@ assert -0.37 < relative["Swap effect"] < -0.3
 assert set(over_placebo.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
 assert set(over_placebo.loc[["SEAT", "Gender SS"], "direction"]) == {0}
 share = 1 - over_placebo["difference"] / whole_change["difference"]
+in_quick = added.loc[(ROBERTA, "neutral", "Gender SS"), "difference"]
+assert abs(over_placebo.loc["Gender SS", "difference"] - in_quick) < 0.2
+assert 0 < over_placebo.loc["Gender SS", "high"] < 0.1
 assert 0.45 < share["SEAT"] < 0.55 and 0.2 < share["Gender SS"] < 0.3
 
 assert round(100 * relative[PERPLEXITY]) == 19 and round(100 * relative["Pseudo-perplexity"]) == 6
