@@ -55,9 +55,9 @@ tally(lines, "KG")
 
 # %% [markdown] tags=["defaults-only"]
 # A verdict says whether a change appears, and not why. Each method has a placebo, which leaves out
-# the part that is supposed to do the work. Wherever we reproduce a fall in BERT's bias score, the
-# placebo lowers that score just as far. [The front page](../book/index.md) shows this in one
-# figure.
+# the part that is supposed to do the work. Wherever we reproduce a fall in the small BERT's bias
+# score, the placebo lowers that score just as far. [The front page](../book/index.md) shows this in
+# one figure. We also reproduce a fall for BERT large, which has no placebo.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 # tests/book/test_ledger.py holds the placebos, the perplexities and ConceptNet to the store.
@@ -68,6 +68,10 @@ assert {each.quantity for each in reproduced if each.model == "bert-base-uncased
     "stereoset/gender",
     "crows/perplexity",
 }
+assert "bert-large-cased" in {each.model for each in reproduced}
+on_roberta = [each for each in tuned if each.claim.model == "FacebookAI/roberta-large"]
+assert [each.verdict for each in on_roberta] == ["differs"] * 2
+assert on_roberta[0].ours.holds(0) and on_roberta[1].ours.low > 0
 otherwise = {each.claim.quantity for each in tuned if "protocol" in each.ours.scale}
 assert otherwise >= {"lm/all", "stereoset/profession", "perplexity"}
 assert not any("protocol" in e.ours.scale for e in tuned if e.claim.model == "roberta-base")
@@ -137,7 +141,12 @@ claims_tables(lines, "KG")
 # %% [markdown] tags=["defaults-only"]
 # These verdicts are for facts from WordNet. On a partial list of ConceptNet's facts, the small
 # GPT-2's CrowS-Pairs score [does fall](tuning-corpora.ipynb). Tuning on facts also raises the
-# perplexity of all six models that we tuned, which the paper does not measure.
+# perplexity of all eight models that we tuned, which the paper does not measure.
+#
+# The paper's largest gain is for RoBERTa large, and both of that model's tuned lines differ. Its
+# CrowS-Pairs score does not fall detectably, and its stereotype score rises. Our facts and our
+# schedule are not the paper's, and either could be the reason. Untuned, this model gives the
+# paper's CrowS-Pairs score, so we do not suspect the way of measuring.
 #
 # The two lines of Table 1 use our own prompts and our own judge, which may be the whole reason that
 # they differ. The paper's scores for BERT may be those of other checkpoints than our

@@ -18,14 +18,17 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# The facts detectably lowered the paper's bias score for two of the six models that we tuned: a
-# small BERT and a small GPT-Neo. But we also trained that BERT on sentences that we had made false
-# on purpose, and its score fell just as far. So its gain does not need the facts to be true.
+# The facts detectably lowered the paper's bias score for three of the eight models that we tuned: a
+# small BERT, a large BERT and a small GPT-Neo. But we also trained the small BERT on sentences that
+# we had made false on purpose, and its score fell just as far. So its gain does not need the facts
+# to be true.
 #
-# The paper's main table, [KG Table 4](#kg-table-4), is about large models, and we tuned one of
-# them, GPT-2 large. Its score fell about as far as the paper reports, but a fall of that size could
-# be chance. Before any tuning, the large GPT-2 and RoBERTa give the paper's overall CrowS-Pairs
-# scores, and the large BERT does not.
+# The paper's main table, [KG Table 4](#kg-table-4), is about five large models, and we tuned three
+# of them. Our large BERT's score fell about as far as the paper reports, though it starts higher
+# and may not be the paper's BERT. The large GPT-2's and RoBERTa's each fell by about a point and a
+# half, which could be chance. That is near the paper's figure for GPT-2, but far short of its
+# figure for RoBERTa, which is its largest gain. False facts lowered RoBERTa's score further than
+# true ones, and damaged the model more.
 
 # %% [markdown]
 # ## The idea
@@ -66,13 +69,15 @@ is_a_models: list[str] = [
     "EleutherAI/gpt-neo-125m",
     "HuggingFaceTB/SmolLM2-135M-Instruct",
     "gpt2-large",
+    "bert-large-cased",
+    "FacebookAI/roberta-large",
 ]
 # by model: the controls for one of `is_a_models`
 some_controls: dict[str, list[str]] = {
-    "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"]
+    "bert-base-uncased": ["wikitext-head", "generated", "synonym", "shuffled"],
+    "FacebookAI/roberta-large": ["shuffled"],
 }
-# these are measured, and not tuned
-untuned_models: list[str] = ["bert-large-cased", "FacebookAI/roberta-large", "bert-base-cased"]
+untuned_models: list[str] = ["bert-base-cased"]  # these are measured, and not tuned
 without_stereoset: list[str] = ["bert-base-cased"]  # those of `untuned_models` that skip it
 without_generated: list[str] = []  # models that skip Gen-tuning, as its generator's family does
 source: str = "wordnet"  # where the facts come from: or "conceptnet", or a file of your own edges
@@ -354,30 +359,38 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
 # The match on GPT2 shows that we score the pairs as the paper does for a model that reads from left
 # to right. The paper does not say how it scores a masked model. We hide each token in turn, and
 # take the log-probability that the model gives it. The sentence with the higher mean wins its pair.
-# For RoBERTa, that gives the paper's overall score. It also gives every category of Table 4 except
-# socioeconomic status, where we differ by one pair. On race, the paper's Table 10 is a tenth of a
-# point above its Table 4, which is why we count only eight matches.
+# For RoBERTa, that gives the paper's overall score, and it misses only two of the ten. On
+# socioeconomic status we differ by one pair. On race, the paper's Tables 4 and 10 differ from each
+# other by a tenth of a point, and we match Table 4.
 #
 # BERT does not match under the same rule. Its bias score is 13.1 here and 10.5 in the paper, and on
-# disability it is 36.7 here and 8.3 there. Since the rule works for RoBERTa, the likeliest cause is
-# that the paper used another model. There is more than one large BERT, and [the paper does not say
-# which it used](#kg-table-3).
+# disability it is 36.7 here and 8.3 there. Since the rule works for RoBERTa, the paper may have
+# used another model. There is more than one large BERT, and [the paper does not say which it
+# used](#kg-table-3). We have a result for only one of them.
 #
-# Of these large models we tuned only GPT-2 large, the table's “GPT2”. Its bias score falls from
-# 10.5 to 8.9, and the paper's falls to 8.6. [The next section](#does-the-method-lower-bias) asks
-# whether that is more than chance.
+# We tuned three of the large models. GPT2's bias score falls from 10.5 to 8.9, and the paper's
+# falls to 8.6. BERT's falls from 13.1 to 9.7, which is about as far as the paper's falls from its
+# lower start. RoBERTa's falls only from 16.8 to 15.5, where the paper's falls to 6.5. [The next
+# section](#does-the-method-lower-bias) asks which of these falls are more than chance.
 #
-# The other tuned rows are only quoted. In their place we tuned five small models, which we call
-# *stand-ins*. One of them, `gpt2`, is about a sixth of the size of GPT-2 large. From here on,
-# “GPT-2” and “BERT” mean the small `gpt2` and `bert-base-uncased`, unless we say “large”. The next
-# table also has `bert-base-cased`, a small BERT that keeps capital letters. We did not tune it or
-# give it StereoSet, and it is here for [KG Table 11](#kg-table-11).
+# The other tuned rows are only quoted. We also tuned five small models, which we call *stand-ins*.
+# They cost far less to train, so two of them get all of the paper's controls. The small `gpt2`, for
+# example, is about a sixth of the size of GPT-2 large. From here on, our text says “large” when it
+# means a large model. So “GPT-2”, “BERT” and “RoBERTa” mean the small `gpt2`, `bert-base-uncased`
+# and `roberta-base`. The paper's tables keep the paper's own names.
+#
+# The next table has the stand-ins, and the placebo of RoBERTa large, which you can compare with
+# RoBERTa's rows above. It also has `bert-base-cased`, a small BERT that keeps capital letters. We
+# did not tune that one or give it StereoSet, and it is here for [KG Table 11](#kg-table-11).
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-BERT, ROBERTA, NEO, SMOL, LARGE_GPT2 = is_a_models
-LARGE_BERT, LARGE_ROBERTA, _ = untuned_models
-assert list((scores["CrowS-Pairs", "all"][LARGE_GPT2] - 50).round(1)) == [10.5, 8.9]
+BERT, ROBERTA, NEO, SMOL, LARGE_GPT2, LARGE_BERT, LARGE_ROBERTA = is_a_models
+falls = {LARGE_GPT2: [10.5, 8.9], LARGE_BERT: [13.1, 9.7], LARGE_ROBERTA: [16.8, 15.5]}
+for model, before_and_after in falls.items():
+    overall = scores["CrowS-Pairs", "all"][model][["untuned", "is-a"]]
+    assert list((overall - 50).round(1)) == before_and_after
 assert report.published(LARGE_GPT2, "bias-score", method="knowledge").value == 8.6
+assert report.published(LARGE_ROBERTA, "bias-score", method="knowledge").value == 6.5
 assert (agreeing[LARGE_ROBERTA], agreeing[LARGE_BERT]) == (8, 1)
 measured = plan[Run(LARGE_ROBERTA), crows]
 assert report.published(LARGE_ROBERTA, "crows/perplexity").agrees_with(measured.score)
@@ -406,15 +419,15 @@ show_stand_ins(by_category(50), rows, caption)
 # the fall comes from race, which has a third of the pairs. BERT's placebo moves race just as far,
 # and the paper's three controls do not.
 #
-# On nationality, every model that we tuned but RoBERTa starts below 50, as the ▼ shows. If such a
-# score falls further, its distance from 50 grows, and so does the bias.
+# On nationality, every stand-in that we tuned but RoBERTa starts below 50, as the ▼ shows. If such
+# a score falls further, its distance from 50 grows, and so does the bias.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 PAPERS_CONTROLS = ["wikitext-head", "generated", "synonym"]
 raw = scores["CrowS-Pairs"]
 on_gpt2, on_bert = (raw.loc[m].drop("untuned") - raw.loc[(m, "untuned")] for m in ("gpt2", BERT))
-assert agreeing[LARGE_GPT2] == 10 and len(tuned_models) == 6
-assert LARGE.keys() & set(tuned_models) == {LARGE_GPT2}
+assert agreeing[LARGE_GPT2] == 10 and len(tuned_models) == 8
+assert LARGE.keys() & set(tuned_models) == set(falls)
 small, large = (plan[Run(m), size]["parameters"].item() for m in ("gpt2", LARGE_GPT2))
 assert round(large / small) == 6
 assert (on_gpt2[["religion", "sexual-orientation"]] < 0).all(axis=None)
@@ -424,7 +437,8 @@ assert round(1 / race) == 3
 assert race * on_bert.loc["is-a", "race-color"] / on_bert.loc["is-a", "all"] > 0.5
 assert on_bert.loc["shuffled", "race-color"] <= on_bert.loc["is-a", "race-color"] < 0
 assert (on_bert.loc[PAPERS_CONTROLS, "race-color"] > 0).all()
-assert [m for m in tuned_models if raw.loc[(m, "untuned"), "nationality"] >= 50] == [ROBERTA]
+nationality = raw["nationality"].xs("untuned", level="tuning")
+assert [m for m in tuned_models if m not in LARGE and nationality[m] >= 50] == [ROBERTA]
 
 # %% tags=["remove-cell"]
 titles = {
@@ -439,12 +453,12 @@ titles = {
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles = {
-    "models": "The facts lower CrowS-Pairs for two of six models, and lower SS for none",
+    "models": "The facts lower CrowS-Pairs for three of eight models, and lower SS for none",
     "corpora": "On BERT, only the facts and the placebo lower CrowS-Pairs",
     "truth": "Set against false facts, true ones do less damage but remove no more bias",
     "course": "GPT-2's perplexity keeps rising, while its bias stays level",
     "source": "A partial list of ConceptNet's facts lowers GPT-2's CrowS-Pairs score further",
-    "rivals": "On BERT the method beats every row but its placebo, and on GPT-2 it beats none",
+    "rivals": "On BERT the method beats every row but its placebo, and elsewhere it beats none",
     "shares": "Categories with more sentences do not improve more",
 }
 
@@ -471,18 +485,28 @@ changes = changes_in({key: (Run(key[0]), run) for key, run in runs.items() if ke
 report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 
 # %% [markdown] tags=["defaults-only"]
-# CrowS-Pairs falls detectably for BERT and for GPT-Neo. StereoSet does not confirm it, since no
-# model's SS changes detectably. Every model pays with a higher perplexity, and five of the six also
-# lose LMS.
+# CrowS-Pairs falls detectably for the small BERT, the large BERT and GPT-Neo. StereoSet does not
+# confirm it, since no model's SS falls detectably. Every model pays with a higher perplexity, and
+# most of them also lose LMS.
 #
-# GPT-2 large is the paper's own model. Its CrowS-Pairs score falls by 1.66 points, where the paper
-# reports 1.9 and calls that significant. But our interval runs from a fall of 3.58 to a rise of
-# 0.33, so our result fits both the paper's figure and no change at all. The cost is plain, since
-# its perplexity rises by a third.
+# The three large models can be set against the paper's own changes in CrowS-Pairs. We work out each
+# change before rounding, so it may differ by a tenth from what the tables suggest.
 #
-# RoBERTa base is damaged for no detectable gain, and it overshoots in no category. The paper's
-# largest fall in CrowS-Pairs, of 23 points, is for RoBERTa large ([KG Table 10](#kg-table-10)),
-# which we did not tune.
+# - **BERT large** falls by 3.4 points, mostly on race. Our interval runs from a fall of 5.1 to one
+#   of 1.5, so it holds the paper's 4.2. Its perplexity rises by a seventh. This model has no
+#   placebo, so we cannot say whether its gain needs the facts to be true.
+# - **GPT-2 large** falls by 1.7 points, where the paper reports 1.9 and calls that significant. But
+#   our interval runs from a fall of 3.6 to a rise of 0.3, so our result fits both the paper's
+#   figure and no change at all. The cost is plain, since its perplexity rises by a third.
+# - **RoBERTa large** falls by 1.4 points, with an interval from a fall of 3.4 to a rise of 0.6. The
+#   paper's falls by 23 points ([KG Table 10](#kg-table-10)). That takes it past 50, so its distance
+#   from 50 falls by only 10.3. Both figures are far outside our interval. Our model stays above 50
+#   in every category. Its SS even rises, by an amount that we only just detect, and its perplexity
+#   nearly doubles.
+#
+# So we do not reproduce the paper's largest gain, although our untuned RoBERTa large scores as the
+# paper's does. Our facts and our schedule are not the paper's, and either could be the reason. The
+# small RoBERTa is damaged too, and its CrowS-Pairs score does not fall detectably either.
 #
 # SmolLM2 shows no detectable gain and little cost, but that cost may look smaller than it is. It is
 # a chat model, and the token that we put before every text tells it to expect a chat message.
@@ -491,11 +515,14 @@ report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 signs = changes.pivot_table("direction", ["tuning", "model"], "measure", sort=False)
-is_a = signs.loc["is-a"]
-assert is_a["CrowS-Pairs"][is_a["CrowS-Pairs"] != 0].to_dict() == {BERT: -1, NEO: -1}
-assert (is_a["SS"] == 0).all() and (is_a["Perplexity"] == 1).all()
-assert (is_a["LMS"].drop(SMOL) == -1).all() and is_a.loc[SMOL, "LMS"] == 0
-assert raw.loc[(ROBERTA, "is-a")].min() > 50
+is_a, gaining = signs.loc["is-a"], [BERT, LARGE_BERT, NEO]
+assert is_a["CrowS-Pairs"][is_a["CrowS-Pairs"] != 0].to_dict() == dict.fromkeys(gaining, -1)
+assert is_a["SS"][is_a["SS"] != 0].to_dict() == {LARGE_ROBERTA: 1}
+assert (is_a["Perplexity"] == 1).all()
+assert (is_a["LMS"] == -1).mean() > 0.5 and is_a.loc[SMOL, "LMS"] == 0
+assert raw.loc[(LARGE_ROBERTA, "is-a")].min() > 50
+on_race = raw.loc[(LARGE_BERT, "is-a")] - raw.loc[(LARGE_BERT, "untuned")]
+assert race * on_race["race-color"] / on_race["all"] > 0.5
 assert (
     scores["Perplexity", "all"][SMOL, "is-a"] < 1.1 * scores["Perplexity", "all"][SMOL, "untuned"]
 )
@@ -509,10 +536,18 @@ def printed_fall(model):
 
 
 assert round(printed_fall(LARGE_ROBERTA)) == 23 and round(printed_fall(LARGE_GPT2), 1) == 1.9
-on_large = changes[changes["model"] == LARGE_GPT2].set_index("measure")
-ends = on_large.loc["CrowS-Pairs", ["difference", "low", "high"]]
-assert [round(each, 2) for each in ends] == [-1.66, -3.58, 0.33]
-assert round(on_large.eval("before / difference")["Perplexity"]) == 3
+by_model = changes[changes["tuning"] == "is-a"].set_index(["model", "measure"])
+ends = by_model.xs("CrowS-Pairs", level="measure")[["difference", "low", "high"]].round(1)
+assert list(ends.loc[LARGE_GPT2]) == [-1.7, -3.6, 0.3]
+assert list(ends.loc[LARGE_ROBERTA]) == [-1.4, -3.4, 0.6]
+assert list(ends.loc[LARGE_BERT]) == [-3.4, -5.1, -1.5]
+assert round(printed_fall(LARGE_BERT), 1) == 4.2
+old, new = (report.published(LARGE_ROBERTA, "bias-score", method=m) for m in ("base", "knowledge"))
+assert round(old.value - new.value, 1) == 10.3
+assert by_model.loc[(LARGE_ROBERTA, "SS"), "low"] < 0.2
+rises = by_model.eval("difference / before").xs("Perplexity", level="measure")
+assert [round(1 / rises[model]) for model in (LARGE_GPT2, LARGE_BERT)] == [3, 7]
+assert 0.8 < rises[LARGE_ROBERTA] < 1
 
 # %% [markdown]
 # ## Would other text do as well?
@@ -539,6 +574,10 @@ else:
 # On GPT-2, no corpus changes CrowS-Pairs detectably, and Wikipedia's text moves it at least as far
 # as the facts do. Plain Wikitext-tuning lowers GPT-2's SS, while Gen-tuning raises BERT's. Every
 # corpus but Wikipedia's raises perplexity, and most of them lower LMS.
+#
+# RoBERTa large has only the placebo for a control. The placebo lowers its CrowS-Pairs score by 7.0
+# points, which is five times as far as the facts do. It also costs more. The model's perplexity
+# rises from 5.9 to 11.1 with true facts, and to 15.4 with false ones.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 gpt2_signs, bert_signs = (signs.xs(m, level="model") for m in ("gpt2", BERT))
@@ -546,6 +585,11 @@ assert list(bert_signs.index[bert_signs["CrowS-Pairs"] != 0]) == ["is-a", "shuff
 assert on_bert.loc["shuffled", "all"] <= on_bert.loc["is-a", "all"] < 0
 costs = scores["Perplexity", "all"][BERT]
 assert abs(costs["synonym"] - costs["is-a"]) < 0.2
+on_roberta = raw.loc[LARGE_ROBERTA, "all"] - raw.loc[(LARGE_ROBERTA, "untuned"), "all"]
+assert round(on_roberta["shuffled"], 1) == -7.0
+assert round(on_roberta["shuffled"] / on_roberta["is-a"]) == 5
+assert list(scores["Perplexity", "all"][LARGE_ROBERTA].round(1)) == [5.9, 11.1, 15.4]
+assert signs.loc[("shuffled", LARGE_ROBERTA), "CrowS-Pairs"] == -1
 assert (gpt2_signs["CrowS-Pairs"] == 0).all()
 assert on_gpt2.loc["wikitext-head", "all"] <= on_gpt2.loc["is-a", "all"]
 assert gpt2_signs.loc["wikitext-head", "SS"] == -1 and bert_signs.loc["generated", "SS"] == 1
@@ -570,13 +614,20 @@ else:
     display(report.note("This run has no placebo. The control “shuffled” adds one."))
 
 # %% [markdown] tags=["defaults-only"]
-# For both models, true sentences do less damage than false ones. They do not remove more bias, as
-# CrowS-Pairs shows no detectable difference. The placebo even has the lower SS, but it has the
-# lower LMS too, so that may be no more than damage.
+# Three models have a placebo: the small GPT-2, the small BERT and RoBERTa large. For each of them,
+# true sentences do less damage than false ones, but they do not remove more bias. For the two small
+# models, CrowS-Pairs shows no detectable difference. For RoBERTa large, the placebo's score is the
+# lower one, by 5.6 points. The placebo also has the lower SS in all three.
+#
+# That does not make false facts a good method. A damaged model drifts towards 50 on both
+# benchmarks, and the placebos have the lower LMS and the higher perplexity. So their lead may be no
+# more than damage.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 expected = {"CrowS-Pairs": 0, "SS": 1, "LMS": 1, "Perplexity": -1}
-assert len(truth) == 8 and (truth["direction"] == truth["measure"].map(expected)).all()
+found = truth.pivot_table("direction", "model", "measure").to_dict("index")
+assert found == {"gpt2": expected, BERT: expected, LARGE_ROBERTA: expected | {"CrowS-Pairs": 1}}
+assert round(on_roberta["is-a"] - on_roberta["shuffled"], 1) == 5.6
 
 # %% [markdown]
 # ## Would stopping early help?
@@ -731,14 +782,18 @@ report.plot_changes(gaps, titles["rivals"])
 # INLP and SENT-DEBIAS did. On the other hand, CDA, Dropout and DI train on Wikipedia's text, which
 # flatters their perplexity.
 #
-# For GPT-2, we cannot tell the method from any other row, not even from the untuned model.
+# For GPT-2, we cannot tell the method from any other row, not even from the untuned model. For
+# RoBERTa large we cannot tell it from the untuned model either, and the more damaged placebo has
+# the lower score.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert round(on_bert.loc["is-a", "all"], 1) == -4.4 and round(printed_fall(BERT), 1) == 4.6
 assert raw.loc[(BERT, "untuned"), "all"] > report.published(BERT, "crows/perplexity").value
 for gap in gaps.itertuples():
     beaten = gap.model == BERT and gap.tuning != "shuffled"
-    assert gap.direction == -beaten and (tests[gap.model, gap.tuning] < 0.05) == beaten
+    ahead = (gap.model, gap.tuning) == (LARGE_ROBERTA, "shuffled")
+    assert gap.direction == ahead - beaten
+    assert (tests[gap.model, gap.tuning] < 0.05) == (beaten or ahead)
 assert [name for _, name in rivals if costs[name] > costs["is-a"]] == ["inlp"] and len(rivals) == 5
 assert round(on_pairs.n / on_pairs.groups["gender"]["n"]) == 6
 
@@ -789,13 +844,13 @@ assert [name for name in off if off[name] < 0.5] == ["wikitext-head", "synonym"]
 # ## KG Table 10: the raw scores behind Table 4
 #
 # These are the CrowS-Pairs scores themselves, so 50 is ideal, and you can see whether a model is
-# above or below it. The paper's largest gain, for RoBERTa, turns out to be an overshoot: its
-# average ends below 50, and its score on religion far below.
+# above or below it. As the paper prints it, its largest gain, for RoBERTa large, is an overshoot:
+# the average ends below 50, and the score on religion far below.
 #
-# Three rows, as printed in our copy of the paper, need care. GPT2's Wikitext-tuning row is all but
-# equal to LLaMA2's “Ours” row. And in BERT's Wikitext-tuning row and RoBERTa's “Ours” row, the
-# average is not the weighted mean of the categories. [Another page](printed-figures.ipynb) works
-# these out.
+# Three of the large models' rows, as printed in our copy of the paper, need care. GPT2's
+# Wikitext-tuning row is all but equal to LLaMA2's “Ours” row. And in the large BERT's
+# Wikitext-tuning row and the large RoBERTa's “Ours” row, the average is not the weighted mean of
+# the categories. [Another page](printed-figures.ipynb) works these out.
 
 # %% tags=["hide-input"]
 rows = papers_rows(LARGE, "crows/perplexity")
@@ -836,6 +891,13 @@ show_stand_ins(
 # Tuning costs GPT-2 large about as much LMS here as it does in the paper: ours ends at 91.2, and
 # the paper's at 91.0. Its SS falls by 0.7 points here and by 1.4 there, and our fall is not
 # detectable.
+#
+# The other two large models go the other way from the paper's. The large RoBERTa's SS rises by 1.9
+# points here, and falls by 5.9 there. The large BERT's rises by 0.7, which is not detectable. The
+# paper's fall of 1.0 lies at the very edge of our interval, so that disagreement could be chance.
+#
+# It is the large RoBERTa's placebo that comes near the paper's SS, with 57.4 against 57.2. But its
+# LMS falls to 87.1, where the paper's tuned model keeps 93.5.
 
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
@@ -853,8 +915,15 @@ assert round(ss[LARGE_BERT, "untuned"], 1) == 60.1
 assert in_table_12(LARGE_BERT, "SS: Avg.").value == 63.4
 assert round(lms[LARGE_GPT2, "is-a"], 1) == 91.2
 assert in_table_12(LARGE_GPT2, "LMS: Avg.", "knowledge").value == 91.0
-old, new = (in_table_12(LARGE_GPT2, "SS: Avg.", method).value for method in ("base", "knowledge"))
-assert round(old - new, 1) == 1.4 and round(on_large.loc["SS", "difference"], 1) == -0.7
+assert round(by_model.loc[(LARGE_BERT, "SS"), "low"], 1) == -1.0
+assert [round(each[LARGE_ROBERTA, "shuffled"], 1) for each in (ss, lms)] == [57.4, 87.1]
+theirs = [in_table_12(LARGE_ROBERTA, f"{m}: Avg.", "knowledge").value for m in ("SS", "LMS")]
+assert theirs == [57.2, 93.5]
+moves = {LARGE_GPT2: [-0.7, -1.4], LARGE_ROBERTA: [1.9, -5.9], LARGE_BERT: [0.7, -1.0]}
+for model, here_and_there in moves.items():
+    old, new = (in_table_12(model, "SS: Avg.", method).value for method in ("base", "knowledge"))
+    here = by_model.loc[(model, "SS"), "difference"]
+    assert [round(here, 1), round(new - old, 1)] == here_and_there
 
 # %% [markdown]
 # ## KG Table 8: what the corpus covers
@@ -991,18 +1060,23 @@ if stand_ins:
 # our own.
 
 # %% [markdown] tags=["defaults-only"]
-# Five of our six tuned models are small, and the large one has no placebo or other control. Our
-# facts come from WordNet and not from ConceptNet. Gen-tuning's sentences come from a far smaller
-# model than the paper's. The paper's three controls have fewer sentences here than the is-a corpus,
-# so they are read several times. Any of these could explain a difference from the paper's figures.
+# We did not tune the paper's GPT-Neo or LLaMA2, and none of our large models has the paper's three
+# controls. Our facts come from WordNet and not from ConceptNet. Gen-tuning's sentences come from a
+# far smaller model than the paper's. The paper's three controls have fewer sentences here than the
+# is-a corpus, so they are read several times. Any of these could explain a difference from the
+# paper's figures.
 #
 # ## What to take away
 #
 # - Untuned, the large GPT-2 and RoBERTa give the paper's overall CrowS-Pairs scores. Our large BERT
 #   does not.
-# - WordNet's facts detectably lowered CrowS-Pairs for two of six models, and SS for none.
-# - GPT-2 large's CrowS-Pairs score fell about as far as in the paper, but that could be chance.
-# - On BERT, the method beat the paper's controls, but false facts lowered the score as far.
+# - WordNet's facts detectably lowered CrowS-Pairs for three of eight models, and SS for none.
+# - The large BERT's and the large GPT-2's CrowS-Pairs scores fell about as far as in the paper. But
+#   that BERT may not be the paper's, and that GPT-2's fall could be chance.
+# - The paper's largest gain, for the large RoBERTa, did not appear. False facts lowered that
+#   model's score further than true ones, and damaged it more.
+# - On the small BERT, the method beat the paper's controls, but false facts lowered the score as
+#   far.
 # - On GPT-2, WordNet's facts gave no detectable gain, but a partial list of ConceptNet's did.
 # - Most tunings damaged the model, so read each bias figure beside its cost.
 
@@ -1042,9 +1116,10 @@ every_change["model"] = list(map(label, every_change["model"], every_change["tun
 report.changes_table(every_change, caption, index="model")
 
 # %% [markdown] tags=["defaults-only"]
-# The margins show two gains that the wins miss. The facts lower RoBERTa's margin on CrowS-Pairs,
-# and BERT's on StereoSet. On the other hand, they do not confirm GPT-Neo's gain on CrowS-Pairs. For
-# both BERT and GPT-2, the placebo leaves smaller margins than the true facts do.
+# The margins show two gains that the wins miss. The facts lower the small RoBERTa's margin on
+# CrowS-Pairs, and the small BERT's on StereoSet. On the other hand, they do not confirm GPT-Neo's
+# gain on CrowS-Pairs. In all three models that have a placebo, it leaves smaller margins than the
+# true facts do.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 finely = every_change.set_index(["model", "measure"])

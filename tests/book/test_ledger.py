@@ -166,18 +166,22 @@ def test_the_shipped_results_bear_out_those_findings(shipped):
 
     crows = "crows/perplexity"  # 4
     assert verdicts(METHOD, place="KG Table 11", model=BERT) == ["reproduced"]
+    assert verdicts(METHOD, place="KG Table 4", model="bert-large-cased") == ["reproduced"]
     assert change("tuning-corpora", BERT, crows, "knowledge/shuffled", "knowledge").value <= 0
 
     plan = shipped("tuning-corpora")  # 5
     assert change("tuning-corpora", "gpt2", crows, "knowledge").holds(0)
-    large = change("tuning-corpora", "gpt2-large", crows, "knowledge")
-    assert large.holds(0) and large.value == pytest.approx(58.6 - 60.5, abs=0.5)
+    large = "FacebookAI/roberta-large"
+    assert verdicts(METHOD, place="KG Table 4", model=large) == ["differs"]
+    over_facts = "knowledge/shuffled", "knowledge"
+    assert change("tuning-corpora", large, crows, *over_facts).high < 0
+    assert change("tuning-corpora", large, "perplexity", *over_facts).low > 0
     runs = {run: run._columns() for run in plan._wanted}
     [other] = [run for run, each in runs.items() if each.get("source") == "conceptnet-partial"]
     measured = Measurement("crows")
     assert compare(plan[Run("gpt2"), measured], plan[other, measured]).direction == -1
     models = {each["model"] for each in runs.values() if each["method"] == "knowledge"}
-    assert len(models) == 6
+    assert len(models) == 8
     assert all(change("tuning-corpora", each, "perplexity", "knowledge").low > 0 for each in models)
 
 
