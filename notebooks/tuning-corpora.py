@@ -458,7 +458,7 @@ titles = {
     "truth": "Set against false facts, true ones do less damage but remove no more bias",
     "course": "GPT-2's perplexity keeps rising, while its bias stays level",
     "source": "A partial list of ConceptNet's facts lowers GPT-2's CrowS-Pairs score further",
-    "rivals": "On BERT the method beats every row but its placebo, and elsewhere it beats none",
+    "rivals": "On BERT the method beats every row but its placebo, and on the other two, none",
     "shares": "Categories with more sentences do not improve more",
 }
 
