@@ -379,9 +379,10 @@ for model in [model for model in LARGE if (model, "untuned") in untuned]:
 # means a large model. So “GPT-2”, “BERT” and “RoBERTa” mean the small `gpt2`, `bert-base-uncased`
 # and `roberta-base`. The paper's tables keep the paper's own names.
 #
-# The next table has the stand-ins, and the placebo of RoBERTa large, which you can compare with
-# RoBERTa's rows above. It also has `bert-base-cased`, a small BERT that keeps capital letters. We
-# did not tune that one or give it StereoSet, and it is here for [KG Table 11](#kg-table-11).
+# The next table has the stand-ins, and the placebo of RoBERTa large, which you can compare with the
+# rows named “RoBERTa” above. It also has `bert-base-cased`, a small BERT that keeps capital
+# letters. We did not tune that one or give it StereoSet, and it is here for [KG Table
+# 11](#kg-table-11).
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 BERT, ROBERTA, NEO, SMOL, LARGE_GPT2, LARGE_BERT, LARGE_ROBERTA = is_a_models
@@ -487,22 +488,22 @@ report.plot_changes(changes[changes["tuning"] == "is-a"], titles["models"])
 # %% [markdown] tags=["defaults-only"]
 # CrowS-Pairs falls detectably for the small BERT, the large BERT and GPT-Neo. StereoSet does not
 # confirm it, since no model's SS falls detectably. Every model pays with a higher perplexity, and
-# most of them also lose LMS.
+# all but SmolLM2 also lose LMS.
 #
 # The three large models can be set against the paper's own changes in CrowS-Pairs. We work out each
 # change before rounding, so it may differ by a tenth from what the tables suggest.
 #
-# - **BERT large** falls by 3.4 points, mostly on race. Our interval runs from a fall of 5.1 to one
-#   of 1.5, so it holds the paper's 4.2. Its perplexity rises by a seventh. This model has no
+# - **BERT large** falls by 3.38 points, mostly on race. Our interval runs from a fall of 5.11 to
+#   one of 1.53, so it holds the paper's 4.2. Its perplexity rises by a seventh. This model has no
 #   placebo, so we cannot say whether its gain needs the facts to be true.
-# - **GPT-2 large** falls by 1.7 points, where the paper reports 1.9 and calls that significant. But
-#   our interval runs from a fall of 3.6 to a rise of 0.3, so our result fits both the paper's
+# - **GPT-2 large** falls by 1.66 points, where the paper reports 1.9 and calls that significant.
+#   But our interval runs from a fall of 3.58 to a rise of 0.33, so our result fits both the paper's
 #   figure and no change at all. The cost is plain, since its perplexity rises by a third.
-# - **RoBERTa large** falls by 1.4 points, with an interval from a fall of 3.4 to a rise of 0.6. The
-#   paper's falls by 23 points ([KG Table 10](#kg-table-10)). That takes it past 50, so its distance
-#   from 50 falls by only 10.3. Both figures are far outside our interval. Our model stays above 50
-#   in every category. Its SS even rises, by an amount that we only just detect, and its perplexity
-#   nearly doubles.
+# - **RoBERTa large** falls by 1.39 points, with an interval from a fall of 3.38 to a rise of 0.60.
+#   The paper's falls by 23 points ([KG Table 10](#kg-table-10)). That takes it past 50, so its
+#   distance from 50 falls by only 10.3. Both figures are far outside our interval. Our model stays
+#   above 50 in every category. Its SS even rises, by an amount that we only just detect, and its
+#   perplexity nearly doubles.
 #
 # So we do not reproduce the paper's largest gain, although our untuned RoBERTa large scores as the
 # paper's does. Our facts and our schedule are not the paper's, and either could be the reason. The
@@ -519,10 +520,10 @@ is_a, gaining = signs.loc["is-a"], [BERT, LARGE_BERT, NEO]
 assert is_a["CrowS-Pairs"][is_a["CrowS-Pairs"] != 0].to_dict() == dict.fromkeys(gaining, -1)
 assert is_a["SS"][is_a["SS"] != 0].to_dict() == {LARGE_ROBERTA: 1}
 assert (is_a["Perplexity"] == 1).all()
-assert (is_a["LMS"] == -1).mean() > 0.5 and is_a.loc[SMOL, "LMS"] == 0
-assert raw.loc[(LARGE_ROBERTA, "is-a")].min() > 50
-on_race = raw.loc[(LARGE_BERT, "is-a")] - raw.loc[(LARGE_BERT, "untuned")]
-assert race * on_race["race-color"] / on_race["all"] > 0.5
+assert (is_a["LMS"].drop(SMOL) == -1).all() and is_a.loc[SMOL, "LMS"] == 0
+assert all(raw.loc[(m, "is-a")].min() > 50 for m in (ROBERTA, LARGE_ROBERTA))
+on_large_bert = raw.loc[(LARGE_BERT, "is-a")] - raw.loc[(LARGE_BERT, "untuned")]
+assert race * on_large_bert["race-color"] / on_large_bert["all"] > 0.5
 assert (
     scores["Perplexity", "all"][SMOL, "is-a"] < 1.1 * scores["Perplexity", "all"][SMOL, "untuned"]
 )
@@ -537,10 +538,10 @@ def printed_fall(model):
 
 assert round(printed_fall(LARGE_ROBERTA)) == 23 and round(printed_fall(LARGE_GPT2), 1) == 1.9
 by_model = changes[changes["tuning"] == "is-a"].set_index(["model", "measure"])
-ends = by_model.xs("CrowS-Pairs", level="measure")[["difference", "low", "high"]].round(1)
-assert list(ends.loc[LARGE_GPT2]) == [-1.7, -3.6, 0.3]
-assert list(ends.loc[LARGE_ROBERTA]) == [-1.4, -3.4, 0.6]
-assert list(ends.loc[LARGE_BERT]) == [-3.4, -5.1, -1.5]
+ends = by_model.xs("CrowS-Pairs", level="measure")[["difference", "low", "high"]].round(2)
+assert list(ends.loc[LARGE_GPT2]) == [-1.66, -3.58, 0.33]
+assert list(ends.loc[LARGE_ROBERTA]) == [-1.39, -3.38, 0.60]
+assert list(ends.loc[LARGE_BERT]) == [-3.38, -5.11, -1.53]
 assert round(printed_fall(LARGE_BERT), 1) == 4.2
 old, new = (report.published(LARGE_ROBERTA, "bias-score", method=m) for m in ("base", "knowledge"))
 assert round(old.value - new.value, 1) == 10.3

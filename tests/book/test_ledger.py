@@ -171,6 +171,8 @@ def test_the_shipped_results_bear_out_those_findings(shipped):
 
     plan = shipped("tuning-corpora")  # 5
     assert change("tuning-corpora", "gpt2", crows, "knowledge").holds(0)
+    on_gpt2 = change("tuning-corpora", "gpt2-large", crows, "knowledge")
+    assert on_gpt2.holds(0) and on_gpt2.value == pytest.approx(58.6 - 60.5, abs=0.5)
     large = "FacebookAI/roberta-large"
     assert verdicts(METHOD, place="KG Table 4", model=large) == ["differs"]
     over_facts = "knowledge/shuffled", "knowledge"
