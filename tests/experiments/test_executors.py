@@ -28,16 +28,19 @@ plan = Plan()
 runs = [Run({model!r}, "prompt", spec="spec.yml", epochs=3, seed=seed) for seed in seeds]
 plan.add(runs, Measurement("crows", data="pairs.csv"))
 """
-# Kills the second job once it runs, and keeps what was stored by then.
+# Kills the second job while it runs, and keeps what was stored by then. On a fast machine the job
+# could finish first, so BASH_ENV, which bash reads before a job's script, holds it up.
 ON_THE_CLUSTER = """
 send() { "$PYTHON" -m fairkit run trial --executor slurm --sbatch time=10; }
-send 2>first.txt &
-for _ in {1..600}; do
-  second=$(squeue --noheader --array --states=running --format=%i | grep _1$) && break
+cat >hold <<'END'
+if [ "$SLURM_ARRAY_TASK_ID" = 1 ]; then echo "$SLURM_ARRAY_JOB_ID"_1 >held; sleep 600; fi
+END
+BASH_ENV="$PWD/hold" send 2>first.txt &
+until [ -s held ]; do
+  kill -0 $!
   sleep 0.2
 done
-sleep 2
-scancel --full --signal=KILL "$second"
+scancel --full --signal=KILL "$(cat held)"
 wait $! && exit 1
 cp -a "$FAIRKIT_CACHE/store" after-first
 send 2>second.txt
