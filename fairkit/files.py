@@ -16,17 +16,17 @@ import platformdirs
 
 from fairkit.errors import FairkitError
 
-FORMAT = 1  # of everything that fairkit stores
+FORMAT = 1  # of what fairkit stores, but for published results: see store.py
 SLOW_TO_HASH = 10_000_000  # bytes
 
 
-def require_readable(stored: dict[str, Any], name: str) -> None:
+def require_readable(stored: dict[str, Any], name: str, newest: int = FORMAT) -> None:
     if not isinstance(stored.get("format"), int):
         raise FairkitError(f"{name} is damaged: it states no format. Delete it, or make it again.")
-    if stored["format"] > FORMAT:
+    if stored["format"] > newest:
         raise FairkitError(
             f"{name} was written by a newer fairkit, in format {stored['format']}. This one reads "
-            f"up to {FORMAT}. Upgrade to read it."
+            f"up to {newest}. Upgrade to read it."
         )
 
 

@@ -256,7 +256,7 @@ class Plan:
         """
         stored = self._stored()
         for run, wanted, found in stored:
-            shipped.put(result_key(run, wanted), found)
+            shipped.put(result_key(run, wanted), found, share_items=True)
         runs = {run for run, _, _ in stored} | {run for run, w in self._wanted.items() if not w}
         for run in {step for each in runs for step in each._lineage()}:
             if run._base is None:

@@ -1,6 +1,7 @@
 """Results, training records and tuned models in a folder, each addressed by its description.
 
     results/KEY.json.gz    one result: its rows as columns, and its provenance
+    items/NAME.json.gz     the columns that published results on the same items share
     artifacts/KEY.json.gz  a probe's table, likewise
     runs/KEY.json.gz       what a method recorded while it trained
     models/KEY/            the tuned model, as `fairkit train` writes it
@@ -24,15 +25,19 @@ from typing import Any
 import pandas as pd
 
 from fairkit.errors import FairkitError
-from fairkit.files import FORMAT, atomic, book_folder, cache_folder, require_readable
+from fairkit.files import FORMAT, atomic, book_folder, cache_folder, digest, require_readable
 from fairkit.metrics.result import Result
 
 # What each kind of file must hold.
 KEYS = {
     "results": ("metric", "rule", "precision", "provenance", "rows"),
     "artifacts": ("provenance", "rows"),
+    "items": ("rows",),
     "runs": (),
 }
+# These columns are the same for every model, and take over a third of a typical result's bytes.
+ITEM_COLUMNS = ("id", "group", "cluster")
+FORMAT_WITH_SHARED_ITEMS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,24 +56,28 @@ class Store:
             return None
         return Result(**{key: stored[key] for key in KEYS["results"]})
 
-    def put_result(self, key: str, result: Result) -> None:
-        rows = result.rows.astype(object).where(result.rows.notna(), None)
-        stored = {
+    def put_result(self, key: str, result: Result, *, share_items: bool = False) -> None:
+        rows = result.rows.astype(object).where(result.rows.notna(), None).to_dict("list")
+        stored: dict[str, Any] = {
             "metric": result.metric,
             "rule": result.rule,
             "precision": result.precision,
             "provenance": result.provenance,
-            "rows": rows.to_dict("list"),
+            "rows": rows,
         }
+        if share_items:
+            items = {name: rows.pop(name) for name in ITEM_COLUMNS if name in rows}
+            stored |= {"format": FORMAT_WITH_SHARED_ITEMS, "items": digest(items)}
+            self._write("items", stored["items"], {"rows": items})
         self._write("results", key, stored)
 
     def artifact(self, key: str) -> Artifact | None:
         stored = self._read("artifacts", key)
         return Artifact(stored["rows"], stored["provenance"]) if stored else None
 
-    def put(self, key: str, found: Result | Artifact) -> None:
+    def put(self, key: str, found: Result | Artifact, *, share_items: bool = False) -> None:
         if isinstance(found, Result):
-            self.put_result(key, found)
+            self.put_result(key, found, share_items=share_items)
         else:
             stored = {"provenance": found.provenance, "rows": found.rows.to_dict("list")}
             self._write("artifacts", key, stored)
@@ -110,16 +119,26 @@ class Store:
             return None
         try:
             stored = dict(json.loads(gzip.decompress(path.read_bytes())))
-            require_readable(stored, str(path))
+            require_readable(stored, str(path), newest=FORMAT_WITH_SHARED_ITEMS)
             parts = {key: stored[key] for key in KEYS[kind]}
             if "rows" in parts:
-                stored["rows"] = pd.DataFrame(parts["rows"])
+                stored["rows"] = pd.DataFrame(self._items_of(stored, path) | parts["rows"])
         except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError) as error:
             raise FairkitError(
                 f"{path} is damaged. Delete it to compute it again, or pass --fresh to compute "
                 "all that this command needs."
             ) from error
         return stored
+
+    def _items_of(self, stored: dict[str, Any], path: Path) -> dict[str, Any]:
+        if "items" not in stored:
+            return {}
+        if not (items := self._read("items", stored["items"])):
+            raise FairkitError(
+                f"{path} needs the file items/{stored['items']}.json.gz in {self.folder}. Copy it "
+                "from the store that the result came from, or delete the result."
+            )
+        return dict(items["rows"])
 
     def _write(self, kind: str, key: str, content: dict[str, Any]) -> None:
         text = json.dumps({"format": FORMAT} | content, separators=(",", ":"), allow_nan=False)

@@ -50,7 +50,7 @@ def test_the_seed_fixes_the_sample(shipped):
 def test_one_altered_number_is_found_though_the_users_store_has_the_true_one(shipped, capsys):
     for path in shipped.glob("results/*"):
         stored = json.loads(gzip.decompress(path.read_bytes()))
-        if len(stored["rows"]["id"]) == 5:
+        if len(stored["rows"].get("more", ())) == 5:
             stored["rows"]["more"][2] += 0.05
             path.write_bytes(gzip.compress(json.dumps(stored).encode()))
     with pytest.raises(FairkitError, match="1 of these differ"):

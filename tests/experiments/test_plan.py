@@ -4,13 +4,14 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import tiny
 
 import fairkit
 from fairkit import FairkitError, Measurement, Plan, Run
-from fairkit.experiments.store import own_store
+from fairkit.experiments.store import Store, own_store
 from fairkit.methods.prompt import PromptTuning
 from fairkit.metrics.crows import CrowsPairs
 
@@ -162,6 +163,40 @@ def test_an_unreadable_result_is_named_and_fresh_replaces_it(checkpoint, pairs, 
     with pytest.raises(FairkitError, match=message):
         fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs)
     assert fairkit.evaluate(checkpoint("gpt2"), "crows", data=pairs, fresh=True).score == score
+
+
+@pytest.fixture
+def published(checkpoint, prompt, pairs, seat, tmp_path):
+    """Two models on two benchmarks, and the store that they were published to."""
+    plan, store = Plan(), Store(tmp_path / "published")
+    runs = [Run(checkpoint("bert")), Run(prompt())]
+    plan.add(runs, [Measurement("crows", data=pairs), Measurement("seat", data=seat)])
+    plan.compute()
+    plan._publish(store)
+    return store
+
+
+def test_published_results_share_their_items_and_read_back_whole(published):
+    keys = [path.name.partition(".")[0] for path in published.folder.glob("results/*")]
+    assert len(keys) == 4 and len(list(published.folder.glob("items/*"))) == 2
+    for key in keys:
+        ours, theirs = own_store().result(key), published.result(key)
+        assert theirs.rows.equals(ours.rows) and theirs.provenance == ours.provenance
+    assert not (own_store().folder / "items").exists()
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (Path.unlink, "needs the file items/"),
+        (lambda path: path.write_text("junk"), "items.*damaged"),
+    ],
+)
+def test_a_published_result_names_the_items_that_it_cannot_read(published, harm, message):
+    for path in published.folder.glob("items/*"):
+        harm(path)
+    with pytest.raises(FairkitError, match=message):
+        published.result(next(published.folder.glob("results/*")).name.partition(".")[0])
 
 
 def test_parallel_writers_never_leave_half_a_record():
