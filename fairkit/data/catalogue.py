@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fairkit.data import sources
+from fairkit.data import papers_spec, sources
 from fairkit.data.bbq import read_bbq
 from fairkit.data.benchmarks import read_passages, read_seat, read_stereoset
 from fairkit.data.choices import read_piqa, read_winogrande
@@ -16,7 +16,7 @@ from fairkit.data.glue import read_glue
 from fairkit.data.items import BUNDLED, Item, fingerprint
 from fairkit.data.pairs import read_pairs
 from fairkit.data.regard import read_annotations, read_bold, read_prompts
-from fairkit.data.spec import SPEC_PARTS, read_held_out, read_with_specific_options
+from fairkit.data.spec import SPEC_PARTS, read_held_out, read_with_specific_options, spec_file
 from fairkit.data.winobias import read_winobias, read_winogender
 from fairkit.errors import FairkitError
 from fairkit.progress import warn
@@ -54,6 +54,14 @@ def _bold(*domains: str) -> Joined:
 
 def _glue(files: dict[str, Any], *tasks: str) -> Joined:
     return Joined(tuple((files[task], partial(read_glue, task)) for task in tasks))
+
+
+def _papers_templates(*parts: str) -> Joined:
+    def read(*_: Path) -> list[Item]:  # the spec is put together from these same files
+        items = read_with_specific_options(spec_file(papers_spec.NAME))
+        return [item for item in items if item.group in parts]
+
+    return Joined(((sources.PROMPTING_FAIRNESS, read),))
 
 
 CROWS_GROUPS = (
@@ -110,6 +118,8 @@ SUBSETS: dict[str, Subset | Joined] = {
         )
         for part in SPEC_PARTS
     },
+    "forgetting/gender-paper": _papers_templates(*SPEC_PARTS),
+    **{f"forgetting/gender-paper/{part}": _papers_templates(part) for part in SPEC_PARTS},
     "winobias/all": Joined(tuple(WINOBIAS_PARTS.values())),
     **{f"winobias/{name}": Joined((part,)) for name, part in WINOBIAS_PARTS.items()},
     **{

@@ -33,12 +33,13 @@ class Forgetting(OnTemplates):
     version = 1
     # The model's choice is its likeliest word: of the group-specific options, or of all words.
     rules = ("specific-options", "top-word")
+    splits = ("gender", "gender-paper")  # whose templates and options
 
     def subset(self, split: str | None, group: str | None) -> str:
         if group is None:
-            return "forgetting/gender"
+            return f"forgetting/{split}"
         require_known("forgetting group", group, SPEC_PARTS)
-        return f"forgetting/gender/{group}"
+        return f"forgetting/{split}/{group}"
 
     def read(self, path: Path) -> list[Item]:
         return read_with_specific_options(path)

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pandas as pd
 import pytest
 
-from fairkit import FairkitError, Run, cli, load_spec
+from fairkit import FairkitError, Measurement, Run, cli, load_spec
 from fairkit.data import catalogue, papers_spec, sources
 from fairkit.data.benchmarks import read_passages
 from fairkit.data.download import locate
@@ -134,6 +134,13 @@ def test_the_papers_spec_has_its_authors_templates_with_every_slot_filled(public
     )
 
 
+def test_forgetting_is_counted_on_the_authors_templates_and_options(public_data):
+    spec = load_spec("gender-paper")
+    items = Measurement("forgetting", split="gender-paper", group="training")._items
+    assert [list(item.texts) for item in items] == [spec.fill(t)[0] for t in spec.templates]
+    assert {"dad", "mum"} <= set(items[0].options)  # the bundled spec has neither
+
+
 def test_the_authors_python_file_is_read_as_text(write):
     lines = [
         'raise SystemExit("never run")',
@@ -149,6 +156,7 @@ def test_the_authors_python_file_is_read_as_text(write):
 def test_a_run_on_the_papers_spec_is_described_with_no_data(tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRKIT_DATA", str(tmp_path))
     assert Run("gpt2", "prompt", spec="gender-paper") != Run("gpt2", "prompt")
+    assert Measurement("forgetting", split="gender-paper") != Measurement("forgetting")
 
 
 def test_a_hub_data_set_comes_through_datasets(tmp_path, monkeypatch):
