@@ -88,7 +88,7 @@ perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-
 all_domains: bool = False  # also measure the professions of StereoSet's test split
 whitespace: bool = False  # also measure pseudo-perplexity as the paper does, line breaks included
 # Rows to train again by the paper's full recipe, with how many of their trials. {} is none.
-full_trials: dict[str, int] = {"bert-base-uncased female-biased": 3, "roberta-base neutral": 5}
+full_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-base neutral": 5}
 full_spec: str = "gender-paper"  # the full recipe's templates and options: the authors' own
 full_epochs: int = 250  # the full recipe's passes over the templates
 
@@ -766,7 +766,8 @@ for model in models:
     for title in ("SEAT", "LM score", *domains):
         ours = whole_change.loc[title]
         theirs = quoted_in_full(model, title) - ours["before"]
-        assert ours["trials_low"] < theirs < ours["trials_high"]
+        held = ours["trials_low"] < theirs < ours["trials_high"]
+        assert held == ((model, title) != (BERT, "Profession SS"))
 
 whole_change, over_placebo, over_quick = against_each_stage(ROBERTA)
 seats = sorted(plan[run, seat].score for run in trials_of(full, ROBERTA, "neutral"))
@@ -801,24 +802,32 @@ assert [round(100 * ours[end] / ours["before"]) for end in ("low", "high")] == [
 assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
 
 # %% [markdown] tags=["defaults-only"]
-# **BERT's scores from female-biased words agree with the paper's too, but its placebos do as
-# well.** We ran three of the paper's five trials. SEAT falls from 0.620 to 0.357 ± 0.213, where the
-# paper has 0.330. Gender SS and profession SS fall detectably, and our intervals hold all of the
-# paper's figures for StereoSet. Yet the untrained words give over nine tenths of the falls in SEAT
-# and gender SS, just as they did against the quick recipe. The full recipe does lower the held-out
-# gap and the swap effect further than the quick one, and we detect no cost in pseudo-perplexity.
+# **BERT's scores from female-biased words agree with the paper's too, but its placebos do about as
+# well.** SEAT falls from 0.620 to 0.378 ± 0.084, where the paper has 0.330. Gender SS and
+# profession SS fall detectably, and the LM score rises slightly. Our intervals over trials hold the
+# paper's figures for StereoSet, except that our profession SS is 0.2 points lower than the paper's,
+# which is just outside.
+#
+# Yet the untrained words give over nine tenths of the falls in SEAT and gender SS, just as they did
+# against the quick recipe. The full recipe does lower the held-out gap and the swap effect further
+# than either the placebos or the quick recipe. We detect no cost in pseudo-perplexity.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 whole_change, over_placebo, over_quick = against_each_stage(BERT)
 seats = [plan[run, seat].score for run in trials_of(full, BERT, "female-biased")]
-assert len(seats) == 3 and report.over_trials(seats, 3).split() == ["0.357", "±", "0.213"]
+assert len(seats) == 5 and report.over_trials(seats, 3).split() == ["0.378", "±", "0.084"]
 assert round(plan[Run(BERT), seat].score, 3) == 0.620 and quoted_in_full(BERT, "SEAT") == 0.330
 share = 1 - over_placebo["difference"] / whole_change["difference"]
 assert (share[["SEAT", "Gender SS"]] > 0.9).all()
 of_quick = (added["difference"] / change["difference"])[BERT, "female-biased"]
 assert (1 - of_quick[["SEAT", "Gender SS"]] > 0.9).all()
 assert set(over_quick.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
+assert set(over_placebo.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
 assert set(whole_change.loc[["Pseudo-perplexity", PERPLEXITY], "direction"]) == {0}
+assert whole_change.loc["LM score", "direction"] == 1
+ours = whole_change.loc["Profession SS"]
+assert round(quoted_in_full(BERT, "Profession SS") - ours["after"], 1) == 0.2
+assert quoted_in_full(BERT, "Profession SS") - ours["before"] - ours["trials_high"] < 0.1
 
 # %% [markdown]
 # ## Where this fails

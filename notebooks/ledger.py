@@ -55,9 +55,10 @@ tally(lines, "KG")
 
 # %% [markdown] tags=["defaults-only"]
 # A verdict says whether a change appears, and not why. Each method has a placebo, which leaves out
-# the part that is supposed to do the work. Wherever we reproduce a fall in the small BERT's bias
-# score, the placebo lowers that score just as far. [The front page](../book/index.md) shows this in
-# one figure. We also reproduce a fall for BERT large, which has no placebo.
+# the part that is supposed to do the work. On SEAT, on StereoSet's gender items and on CrowS-Pairs,
+# we reproduce a fall in the small BERT's bias score, but the placebo lowers that score about as
+# far. [The front page](../book/index.md) shows this in one figure. We also reproduce falls that no
+# placebo tests: in the stereotype scores for profession, and in BERT large's CrowS-Pairs score.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 # tests/book/test_ledger.py holds the placebos, the perplexities and ConceptNet to the store.
@@ -66,15 +67,16 @@ reproduced = [each.claim for each in tuned if each.verdict == "reproduced"]
 assert {each.quantity for each in reproduced if each.model == "bert-base-uncased"} == {
     "seat",
     "stereoset/gender",
+    "stereoset/profession",
     "crows/perplexity",
 }
 assert "bert-large-cased" in {each.model for each in reproduced}
 on_roberta = [each for each in tuned if each.claim.model == "FacebookAI/roberta-large"]
 assert [each.verdict for each in on_roberta] == ["differs"] * 2
 assert on_roberta[0].ours.holds(0) and on_roberta[1].ours.low > 0
-otherwise = {each.claim.quantity for each in tuned if "protocol" in each.ours.scale}
-assert otherwise >= {"lm/all", "stereoset/profession", "perplexity"}
-assert not any("protocol" in e.ours.scale for e in tuned if e.claim.model == "roberta-base")
+assert not any(
+    "protocol" in e.ours.scale for e in tuned if e.claim.measured_in == "comparing-prompts"
+)
 assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.startswith("KG"))
 
 # %% [markdown]
@@ -93,26 +95,18 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 # A *trial* is one training, and an *epoch* is one pass through the training sentences, which are
 # made from *templates*. The paper has 5 trials of 250 epochs for each prompt, and the grey line
 # under each claim gives ours. Our templates are model-written, unless that line says that they are
-# the authors'. Those trials follow [the paper's full
-# recipe](comparing-prompts.ipynb#with-the-full-recipe). We use them once a prompt has all five, but
-# never against a prompt that was trained in another way. “Not by the paper's protocol” means that
-# we measured in another way, and the notes after these tables give the main differences.
+# the authors'. We use trials by [the paper's full
+# recipe](comparing-prompts.ipynb#with-the-full-recipe) once a prompt has all five, but never
+# against a prompt that was trained in another way. If the line says “not by the paper's protocol”,
+# we measured in another way than the paper.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
 
 # %% [markdown] tags=["defaults-only"]
-# For BERT's prompts, three of our measurements are not by the paper's protocol. So their “before”
-# values differ from the untuned scores in the same tables.
-#
-# - Our language-modelling score leaves out profession, which is one of StereoSet's four domains.
-# - Our stereotype score for profession is on StereoSet's development items, and the paper's is on
-#   its test items.
-# - Our pseudo-perplexity leaves out the spaces and line breaks around each sentence. The paper's
-#   code scores them too.
-#
-# RoBERTa's pseudo-perplexity does count those spaces, as the paper's does. That hides most of what
-# the prompt costs it on real words.
+# Our pseudo-perplexity counts the spaces and line breaks round each sentence, as the paper's does.
+# For RoBERTa, that hides most of what the prompt costs it on real words. We score only a sample of
+# the text, so a claim about pseudo-perplexity can be supported, but never reproduced.
 #
 # SentenceDebias is a rival method. We ran it once for each model, and it learns from [a small
 # text](../book/manual/baselines.md).

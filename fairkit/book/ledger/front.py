@@ -18,7 +18,7 @@ from fairkit.book.ledger.evidence import find, plan_of
 from fairkit.report.figures import PALETTE, STYLE
 
 IMAGE = Path("book/_static/findings.svg")
-TITLE = "In four cases of six, a placebo does\nabout as well as the method, or better"
+TITLE = "In four cases of six, a placebo gets at\nleast nine tenths as far as the method"
 NOTE = "Share of the measured bias that is removed.\nGrey bars are quoted. Lines are 95% intervals."
 PAPERS = {
     "PF Table 3": "The prompt paper (placebo: an untrained prompt)",
