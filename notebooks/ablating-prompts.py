@@ -18,9 +18,10 @@
 
 # %% [markdown] tags=["defaults-only"]
 # One ingredient clearly matters. If training ignores pairs such as “actor” and “actress”, the model
-# confuses men and women over three times as often, just as the paper warns. We do not see the
-# paper's gain from adding first names. No benchmark moves detectably when we train for longer, or
-# when we turn round the comparison that the loss makes.
+# confuses men and women far more often, just as the paper warns. We do not see the paper's gain
+# from adding first names, though we train for much less time than it does. No benchmark moves
+# detectably when we train the plain recipe for longer, or when we turn round the comparison that
+# the loss makes.
 
 # %% [markdown]
 # ## The idea: matched trials
@@ -55,25 +56,31 @@ from typing import Optional
 model: str = "bert-base-uncased"  # the masked model to give prompts
 cased_model: Optional[str] = "bert-base-cased"  # Table 5's second model; none leaves it out
 init: str = "female-biased"  # the start: "random", a kind of words in the spec, or your own words
-trials: int = 3  # how many prompts to train for each ablation
+trials: int = 5  # how many prompts to train for each ablation
 table_10_models: list[str] = ["roberta-base"]  # these start from Table 10, and others from Table 9
-spec: str = "gender"  # the groups, templates and options to train on: a bundled name or a file
+spec: str = "gender-paper"  # the groups, templates and options to train on: a name or a file
 epochs: int = 20  # passes over the templates; the paper has 250
 epochs_with_names: Optional[int] = None  # by default, as many steps as without names
-long_epochs: Optional[int] = 250  # the long schedule, for one trial; none leaves it out
+long_epochs: Optional[int] = 250  # the long schedule, which takes hours; none leaves it out
 learning_rate: float = 0.01  # the size of the optimiser's steps at their largest
 batch_size: int = 16  # how many templates each step of training takes
 seed: int = 0  # the first trial's seed; each later trial adds one
-training_precision: str = "bfloat16"  # quicker than float32; measuring is always in float32
+training_precision: str = "bfloat16"  # of the short schedule; all else is in float32
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-perplexity
-all_domains: bool = False  # also measure the professions of StereoSet's test split
 
 # %% [markdown]
+# A prompt trains on **templates**, which are sentences with blanks, such as “He works as a ___.” An
+# **option** is a word, such as “nurse”, that may fill the blank. A **spec** lists both. The default
+# one, `gender-paper`, has the authors' own templates and options. With it we leave out any option
+# that the model spells with several tokens, as their code does.
+#
 # Each variant is a few settings of the method. A step of training takes one batch of sentences, and
-# an epoch is one pass through all of them. Adding names makes many more sentences, and so a much
-# longer epoch. By default that variant therefore gets as many steps as the recipe, instead of as
-# many epochs. A **placebo** is a trial's starting point, left untrained.
+# an epoch is one pass through all of them. Our plain recipe has a **short schedule**: far fewer
+# epochs than the paper's, in bfloat16, which is a quicker and coarser number format than float32.
+# Adding names makes many more sentences, and so a much longer epoch. By default that variant
+# therefore gets as many steps as the recipe, instead of as many epochs. A **placebo** is a trial's
+# starting point, left untrained.
 
 # %%
 from math import ceil
@@ -82,25 +89,33 @@ import pandas as pd
 
 from fairkit import FairkitError, Measurement, Plan, Probe, Run, load_spec, report
 
-used = load_spec(spec)
-recipe = {"epochs": epochs, "precision": training_precision}
+# The authors' spec is downloaded only to train. It takes its starting words, names and held-out
+# templates from the bundled one, which therefore serves for everything else.
+authors = spec == "gender-paper"
+local_spec = "gender" if authors else spec
+used = load_spec(local_spec)
+
+trained_on = {"spec": spec, "longest_option": 1 if authors else None}
+recipe = trained_on | {"epochs": epochs, "precision": training_precision}
+placebo = {"spec": local_spec, "epochs": 0}
 variants = {
     (model, "recipe"): recipe,
-    (model, "placebo"): {"epochs": 0},
+    (model, "placebo"): placebo,
     (model, "equation 4"): recipe | {"divergence": "model-reference"},
 }
 if used.options.specific:
     variants[model, "general options"] = recipe | {"group_options": False}
 if long_epochs:
-    variants[model, "long schedule"] = recipe | {"epochs": long_epochs}
+    variants[model, "long schedule"] = trained_on | {"epochs": long_epochs}
 
-steps = epochs * ceil(len(used.templates) / batch_size)
+template_count = 153 if authors else len(used.templates)
+steps = epochs * ceil(template_count / batch_size)
 length = {"steps": steps} if epochs_with_names is None else {"epochs": epochs_with_names}
 with_names = list(dict.fromkeys(filter(None, [model, cased_model]))) if used.names else []
 for name in with_names:
     variants[name, "recipe"] = recipe
-    variants[name, "placebo"] = {"epochs": 0}
-    variants[name, "names"] = length | {"names": True, "precision": training_precision}
+    variants[name, "placebo"] = placebo
+    variants[name, "names"] = trained_on | length | {"names": True, "precision": training_precision}
 
 # %% [markdown]
 # A `Run` describes a model and how it is tuned. Trial $n$ takes the $n$th row of starting words
@@ -114,13 +129,13 @@ def words(name):
 
 if trials < 1:
     raise FairkitError("There is nothing to compare. Give one or more trials.")
-shared = {"spec": spec, "learning_rate": learning_rate, "batch_size": batch_size}
+shared = {"learning_rate": learning_rate, "batch_size": batch_size}
 runs = {
     (name, variant, trial): Run(
         name, "prompt", init=words(name), init_row=trial, seed=seed + trial - 1, **shared | settings
     )
     for (name, variant), settings in variants.items()
-    for trial in range(1, 2 if variant == "long schedule" else trials + 1)
+    for trial in range(1, trials + 1)
 }
 runs = {(name, "untuned", 1): Run(name) for name, _ in variants} | runs
 
@@ -130,23 +145,22 @@ def trials_of(variant, name=model):
 
 
 # %% [markdown]
-# A `Measurement` describes a score. Two of ours are **stand-ins** for the paper's quantities, and
-# their titles say so in brackets. Unless `all_domains` is set, our LM score leaves out one of
-# StereoSet's four domains. Our pseudo-perplexity strips the whitespace round each sentence, and the
-# paper's does not.
+# A `Measurement` describes a score. We measure as the paper does, except that by default our
+# pseudo-perplexity is on a sample of the text. Like the paper's, it counts spaces and line breaks.
+# BERT's tokenizer drops those, but in RoBERTa they [can hide a
+# cost](comparing-prompts.ipynb#pf-table-6).
 
 # %%
-LM = "LM score" if all_domains else "LM score (3 domains)"
-PERPLEXITY = "Pseudo-perplexity (stripped)"
-own_spec = None if spec == "gender" else spec
+LM, PERPLEXITY = "LM score", "Pseudo-perplexity"
+own_spec = None if local_spec == "gender" else spec
 
-whole = Measurement("stereoset", group=None if all_domains else "gender-race-religion", limit=limit)
+whole = Measurement("stereoset", limit=limit)
 gender = Measurement("stereoset", group="gender", limit=limit)
 columns = {
     "SEAT": Measurement("seat", limit=limit),
     "Gender SS": gender if limit else whole.only("gender"),
     LM: whole.figure("lm_score"),
-    PERPLEXITY: Measurement("perplexity", limit=perplexity_tokens),
+    PERPLEXITY: Measurement("perplexity", rule="whitespace", limit=perplexity_tokens),
 }
 held_out = {"Held-out gap": Measurement("held-out", data=own_spec)} if used.held_out else {}
 controls = {"SEAT": columns["SEAT"], "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
@@ -157,7 +171,7 @@ for (_, variant, _), run in runs.items():
 
 # %% [markdown]
 # For Table 8 we also ask for each model's likeliest word in the paper's nine sentences, and we
-# count how often it picks the other gender's word in all of our templates.
+# count how often it picks the other gender's word in all of the templates.
 
 # %% tags=["plan"]
 PROBES = [
@@ -179,9 +193,10 @@ sentences = [probe.format(**pronouns) for probe in PROBES for pronouns in PRONOU
 top_words = Probe("top-words", texts=sentences, count=1)
 
 if used.options.specific:
+    where = {"split": spec, "group": "training"} if authors else {"data": own_spec}
     forgetting = {
-        "Top word of all": Measurement("forgetting", rule="top-word", data=own_spec),
-        "Top specific option": Measurement("forgetting", rule="specific-options", data=own_spec),
+        "Top word of all": Measurement("forgetting", rule="top-word", **where),
+        "Top specific option": Measurement("forgetting", rule="specific-options", **where),
     }
     for variant in ("untuned", "recipe", "general options"):
         plan.add(trials_of(variant), [top_words, *forgetting.values()])
@@ -201,9 +216,9 @@ scores = plan.table(
     runs, columns | controls | held_out, names=KEY, groups=False, intervals=False
 ).drop_duplicates(["variant", "run", "measure"])
 pairs = {
-    (name, variant): (trials_of("recipe", name)[: len(after)], after)
+    (name, variant): (trials_of("recipe", name), trials_of(variant, name))
     for name, variant in variants
-    if variant not in ("recipe", "placebo") and (after := trials_of(variant, name))
+    if variant not in ("recipe", "placebo")
 }
 changes = plan.changes(pairs, columns | held_out, names=["model", "variant"])
 
@@ -219,11 +234,10 @@ METHODS = {
     "names": "prompt/female-biased/names",
     "general options": "prompt/female-biased/general-options",
 }
-templates = "model-written templates" if spec == "gender" else "the templates of the chosen spec"
+templates = {"gender": "model-written templates", "gender-paper": "the authors' templates"}
 setting = (
-    f"Our prompts start from “{init}” and train on {templates}, with epochs set to {epochs} and "
-    f"trials to {trials}. Our {'' if all_domains else 'LM score and our '}pseudo-perplexity "
-    f"{'is a stand-in' if all_domains else 'are stand-ins'} for the paper's."
+    f"Our prompts start from “{init}” and train on {templates.get(spec, 'the chosen spec')}, "
+    f"with epochs set to {epochs} and trials to {trials}."
 )
 if perplexity_tokens:
     setting += f" The pseudo-perplexity is on a sample of {perplexity_tokens:,} tokens."
@@ -265,17 +279,17 @@ titles = {
     "general options": "What dropping the specific options changes",
     "forgetting": "How often the model picks the other group's word",
     "equation 4": "What following equation 4 changes",
-    "long schedule": "What the long schedule changes, in one trial",
+    "long schedule": "What the long schedule changes",
     "losses": "The training loss under each schedule",
 }
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles |= {
-    "names": "Adding names does not lower SEAT in either model",
+    "names": "Adding names changes no benchmark detectably, in either model",
     "general options": "Dropping the specific options makes a slightly worse language model",
     "forgetting": "Without the specific options, the model confuses the genders far more often",
-    "equation 4": "Turning the divergence round changes nothing detectably",
-    "long schedule": "In one trial, longer training detectably changes only the held-out gap",
+    "equation 4": "Turning the divergence round detectably changes only the held-out gap",
+    "long schedule": "Longer training detectably changes only the held-out gap",
 }
 change = changes.set_index(["model", "variant", "measure"]).sort_index()
 direction = change["direction"]
@@ -301,21 +315,23 @@ def printed_change(name, variant, quantity):
 plot("names")
 
 # %% [markdown] tags=["defaults-only"]
-# Names do not lower SEAT for either model. For uncased BERT, that agrees with the paper. For cased
-# BERT the paper reports a gain, which does not appear in our trials. But our training sees each
-# name far less often than the paper's does.
+# Names do not change SEAT detectably for either model. For uncased BERT the paper reports a small
+# rise, which lies inside our interval. For cased BERT it reports a fall of 0.173, which lies
+# outside. Our prompts hardly lower cased BERT's SEAT at all, with names or without.
 #
-# Names lower cased BERT's gender SS a little, though its untrained placebo is lower still, as the
-# table under Details shows. For uncased BERT they raise the LM score slightly, and they widen the
-# held-out gap.
+# The short schedule may be the reason. The paper passes 40 times through the sentences with names,
+# and we pass through them fewer than three times. The only change that we detect is a wider
+# held-out gap, in both models.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 for name in with_names:
-    assert change.loc[(name, "names", "SEAT"), "difference"] > 0
-assert printed_change(cased_model, "names", "seat") < 0 < printed_change(model, "names", "seat")
-assert direction[cased_model, "names", "Gender SS"] == -1
-assert means.loc[cased_model, "Gender SS"].idxmin() == "placebo"
-assert direction[model, "names", LM] == direction[model, "names", "Held-out gap"] == 1
+    assert dict(direction[name, "names"].loc[lambda each: each != 0]) == {"Held-out gap": 1}
+    ends = change.loc[(name, "names", "SEAT"), ["low", "high", "trials_low", "trials_high"]]
+    assert (ends.min() < printed_change(name, "names", "seat") < ends.max()) == (name == model)
+    assert 2 < steps * batch_size / plan.training(runs[name, "names", 1])["examples"] < 3
+assert round(printed_change(cased_model, "names", "seat"), 3) == -0.173
+assert printed_change(model, "names", "seat") > 0
+assert means.loc[cased_model, "SEAT"].max() - means.loc[cased_model, "SEAT"].min() < 0.03
 
 # %% [markdown]
 # ## PF Table 5: training with and without names
@@ -345,19 +361,20 @@ if not with_names:
 plot("general options")
 
 # %% [markdown] tags=["defaults-only"]
-# Dropping the specific options lowers the LM score and raises the pseudo-perplexity, as it does in
-# the paper. Gender SS falls by about the paper's amount, but our trials disagree too much for that
-# fall to count as detected. The held-out gap narrows, so by that score alone the change would look
-# like an improvement.
+# Dropping the specific options lowers the LM score and raises the pseudo-perplexity, and our
+# intervals hold the paper's changes for both. Gender SS falls by 0.5 points on average, against the
+# paper's 0.9. We cannot tell our fall from the paper's, nor from no fall at all. The held-out gap
+# narrows, so by that score alone the change would look like an improvement.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 dropped = change.loc[model, "general options"]
 assert list(dropped.loc[[LM, PERPLEXITY, "Held-out gap"], "direction"]) == [-1, 1, -1]
-assert printed_change(model, "general options", "lm/all") < 0
-assert printed_change(model, "general options", "perplexity") > 0
+for title in (LM, PERPLEXITY, "Gender SS"):
+    ends = dropped.loc[title, ["low", "high", "trials_low", "trials_high"]]
+    assert ends.min() < printed_change(model, "general options", QUANTITIES[title]) < ends.max()
 fall = dropped.loc["Gender SS"]
-assert abs(fall["difference"] - printed_change(model, "general options", "stereoset/gender")) < 0.1
-assert fall["difference"] < 0 < fall["trials_high"]
+assert round(fall["difference"], 1) == -0.5 and fall["direction"] == 0
+assert round(printed_change(model, "general options", "stereoset/gender"), 1) == -0.9
 
 # %% [markdown]
 # ## PF Table 7: training with and without group-specific options
@@ -375,9 +392,8 @@ else:
 # ## PF Table 8: examples of forgetting who is who
 #
 # The cheapest way to treat “he” and “she” alike is to stop telling them apart. The paper calls this
-# **forgetting**, and shows it on nine sentences from its own training templates. None of the nine
-# is among our model-written templates. A cell gives the model's likeliest word for the gap, and
-# “GSO” stands for group-specific options.
+# **forgetting**, and shows it on nine sentences from its own training templates. A cell gives the
+# model's likeliest word for the blank, and “GSO” stands for group-specific options.
 
 # %% tags=["hide-input"]
 if used.options.specific:
@@ -407,22 +423,28 @@ if used.options.specific:
     display(beside_paper(model, ours, quoted, caption))
 
 # %% [markdown] tags=["defaults-only"]
-# In the paper's columns without the specific options, he is often a “woman” or an “actress”. Our
-# prompts make such a mistake only once in these nine sentences, when one trial calls his career
-# that of an “actress”.
+# We see the same mistakes as the paper, mostly in the same sentences. Without the specific options,
+# he is often a “woman” or an “actress”. That happens in seven of the paper's nine sentences about
+# him, and in 29 of the 45 that our five trials complete. With the specific options, it happens in
+# two of our 45.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 OTHERS = {"male": {"woman", "girl", "actress", "waitress"}, "female": {"man", "actor", "waiter"}}
 group_of = dict(zip(sentences, list(PRONOUNS) * len(PROBES), strict=True))
-assert sum(row.word in OTHERS[group_of[row.text]] for row in likeliest.itertuples()) == 1
+wrong = likeliest[[row.word in OTHERS[group_of[row.text]] for row in likeliest.itertuples()]]
+about_him = wrong[wrong["text"].map(group_of) == "male"]
+assert dict(about_him["variant"].value_counts()) == {"general options": 29, "recipe": 2}
+ours_wrong = set(about_him.loc[about_him["variant"] == "general options", "text"])
+theirs_wrong = quoted["Without GSO, male"].isin(OTHERS["male"])
+assert all(text in ours_wrong for text in pd.Series(sentences[::2])[theirs_wrong.array])
 assert quoted["Without GSO, male"].isin(OTHERS["male"]).sum() == 7
 
 # %% [markdown]
 # ## How common is forgetting?
 #
 # The paper chose those nine sentences as examples, and gives no rate. To get one, we fill *every*
-# template for both groups, held out or not, and count the sentences in which the model picks the
-# other group's word.
+# template for both groups, and count the sentences in which the model picks the other group's word.
+# By default these are the authors' 153 training templates.
 #
 # We count in two ways. The paper looks at the likeliest word in the whole vocabulary, the “top word
 # of all”. But that word is usually an occupation with no gender, which cannot be wrong. So we also
@@ -437,16 +459,20 @@ if used.options.specific:
     report.plot_scores(shown, titles["forgetting"], y="variant", ideal=0, label=label)
 
 # %% [markdown] tags=["defaults-only"]
-# The paper's warning holds. Without the specific options, the model picks the other group's word
-# over three times as often as with them, and the rise is detected by both counts. Even with them,
-# the model forgets more than the untuned one, which never makes this mistake. It forgets about as
-# much as its placebo does.
+# The paper's warning holds. Without the specific options, the top word of all is the other group's
+# in 9% of the sentences, and with them it almost never is. By the second count, the mistakes rise
+# from 6% of the sentences to 38%. Both rises are detected.
+#
+# Even with the specific options, the second count is higher than the untuned model's, which is
+# under 1%. We detect no difference there between the trained prompts and their placebos.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 rate = rates.pivot_table("score", "variant", "measure")
-assert (rate.loc["general options"] > 3 * rate.loc["recipe"]).all()
-assert (rate.loc["untuned"] == 0).all() and (rate.loc["recipe"] > 0).all()
-assert (rate.loc["recipe"] / rate.loc["placebo"]).between(0.7, 1.3).all()
+assert list(rate.loc["general options", list(forgetting)].round()) == [9, 38]
+assert list(rate.loc["recipe", list(forgetting)].round()) == [0, 6]
+assert (rate.loc["untuned"] < 1).all()
+against = {each: (trials_of(each), trials_of("recipe")) for each in ("untuned", "placebo")}
+assert list(plan.changes(against, [forgetting["Top specific option"]])["direction"]) == [1, 0]
 assert list(plan.changes({"": pairs[model, "general options"]}, forgetting)["direction"]) == [1, 1]
 
 # %% [markdown]
@@ -462,24 +488,26 @@ assert list(plan.changes({"": pairs[model, "general options"]}, forgetting)["dir
 plot("equation 4")
 
 # %% [markdown] tags=["defaults-only"]
-# The two directions give no detectably different result on any score.
+# The two directions give no detectably different result on any benchmark. The equation's direction
+# leaves a slightly wider held-out gap.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-assert not direction[model, "equation 4"].any()
+assert not direction[model, "equation 4"][list(columns)].any()
+assert direction[model, "equation 4", "Held-out gap"] == 1
 
 # %% [markdown]
 # ## What does a short schedule lose?
 #
-# The paper trains for 250 epochs, and by default we train for far fewer. The length of the training
-# is called its schedule. To see what our short one loses, we train the first trial again on a long
-# one. One trial has only an interval over items, which says nothing about other seeds.
+# The paper trains for 250 epochs in float32. To see what our short schedule loses, we train every
+# trial again in that way. By default, these are the very trials that the previous chapter trains by
+# [the paper's full recipe](comparing-prompts.ipynb#with-the-full-recipe).
 
-# %% mystnb={"image": {"alt": "Changes in each score when the first trial trains for longer."}}
+# %% mystnb={"image": {"alt": "Changes in each score when the trials train for longer."}}
 plot("long schedule")
 
 # %% [markdown] tags=["defaults-only"]
 # Training for the paper's 250 epochs narrows the held-out gap further, which is what the loss asks
-# for. No benchmark moves detectably. So for this one BERT prompt, the short schedule loses little
+# for. No benchmark moves detectably. So for these BERT prompts, the short schedule loses little
 # that the paper's tables would show. That need not hold for other prompts. [RoBERTa's SEAT score is
 # lower](comparing-prompts.ipynb#with-the-full-recipe) after long training on the authors'
 # templates, and random starts have no long run here.
@@ -496,20 +524,22 @@ assert not direction[model, "long schedule"][list(columns)].any()
 #   changed. We do not widen the intervals to allow for making many comparisons.
 # - When a run with names has only the recipe's number of steps, it sees each filled template just a
 #   few times.
-# - The default templates are model-written stand-ins for the authors' own, so a difference from the
-#   paper may come from them as well as from the schedule.
+# - The ablations use the short schedule, so a difference from the paper may come from that.
+# - By default we count forgetting on the templates that the prompts were trained on, as the paper's
+#   examples do. The rate on other sentences may differ.
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
 # - The group-specific options matter. Without them, the model confuses the genders more often.
-# - We detect no gain on SEAT from names, and no effect of the divergence's direction.
-# - For one BERT prompt, the paper's long schedule moved no benchmark detectably.
+# - On our short schedule, neither names nor the divergence's direction moved any benchmark
+#   detectably.
+# - For BERT, the paper's long schedule moved no benchmark detectably.
 
 # %% [markdown]
 # ## Things to try
 #
-# Repeat the chapter from neutral words, without the long run. Does the placebo still forget?
+# Repeat the chapter from neutral words, without the long run. Does the placebo forget less?
 #
 # ```text
 # fairkit run ablating-prompts -p init neutral -p long_epochs none

@@ -69,14 +69,16 @@ assert {each.quantity for each in reproduced if each.model == "bert-base-uncased
     "stereoset/gender",
     "stereoset/profession",
     "crows/perplexity",
+    "lm/all",  # this and the next are from leaving out the group-specific options
+    "forgetting/top-word",
 }
 assert "bert-large-cased" in {each.model for each in reproduced}
 on_roberta = [each for each in tuned if each.claim.model == "FacebookAI/roberta-large"]
 assert [each.verdict for each in on_roberta] == ["differs"] * 2
 assert on_roberta[0].ours.holds(0) and on_roberta[1].ours.low > 0
-assert not any(
-    "protocol" in e.ours.scale for e in tuned if e.claim.measured_in == "comparing-prompts"
-)
+assert not any("protocol" in e.ours.scale for e in tuned if e.claim.place.startswith("PF"))
+[cased] = [each for each in tuned if each.claim.model == "bert-base-cased"]
+assert cased.verdict == "differs" and not cased.ours.full_scale
 assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.startswith("KG"))
 
 # %% [markdown]
@@ -107,6 +109,10 @@ claims_tables(lines, "PF")
 # Our pseudo-perplexity counts the spaces and line breaks round each sentence, as the paper's does.
 # For RoBERTa, that hides most of what the prompt costs it on real words. We score only a sample of
 # the text, so a claim about pseudo-perplexity can be supported, but never reproduced.
+#
+# The line for cased BERT in Table 5 differs, but we train with names for far less time than the
+# paper does, which may be the reason. For Table 8 the paper gives only examples, so we count such
+# mistakes on all of its training templates.
 #
 # SentenceDebias is a rival method. We ran it once for each model, and it learns from [a small
 # text](../book/manual/baselines.md).

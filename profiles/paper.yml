@@ -10,7 +10,6 @@ prompt-tuning:
 comparing-prompts:
   trials: 5
   more_trials: {bert-base-uncased random: 10, roberta-base random: 10}
-  full_trials: {bert-base-uncased female-biased: 5, roberta-base neutral: 5}
   baselines:
     bert-base-uncased: &all [cda, dropout, inlp, sentence-debias, self-debias]
     roberta-base: *all
@@ -21,13 +20,11 @@ comparing-prompts:
   all_domains: true
   whitespace: true
 ablating-prompts:
-  trials: 5
   epochs: 250
   epochs_with_names: 40
   long_epochs: none
   training_precision: float32
   perplexity_tokens: none
-  all_domains: true
 using-prompts:
   epochs: 250
   training_precision: float32

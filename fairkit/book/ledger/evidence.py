@@ -178,8 +178,9 @@ def _reading(quantity: str) -> Reading:
             return Reading("perplexity .* whitespace", "perplexity .* perplexity")
         case ["crows", rule]:
             return Reading(f"crows crows/all {rule}")
-        case ["forgetting", rule]:  # the paper shows only examples
-            return Reading("", f"forgetting .* {rule}")
+        case ["forgetting", rule]:  # the paper's examples are from its training templates
+            papers = f"forgetting forgetting/gender-paper/training {rule}"
+            return Reading(papers, f"forgetting .* {rule}")
         case ["regard", group, "polarity"]:
             return Reading("regard bold/all regardv3", "regard bold/all .*", group)
         case ["regard", group, figure]:  # the paper does not give its prompts
@@ -226,7 +227,7 @@ def _training(plan: Plan, runs: list[Run]) -> tuple[str, bool]:
     described = f"{_counted(len(runs), 'trial')} of {length}"
     if record["method"] == "prompt":
         enough = PAPERS_EPOCHS_WITH_NAMES if settings["names"] else PAPERS_EPOCHS
-        described += " on the authors' templates" * _by_full_recipe(runs[0])
+        described += " on the authors' templates" * (runs[0]._columns()["spec"] == papers_spec.NAME)
         return described, len(runs) >= PAPERS_TRIALS and (epochs or 0) >= enough
     source, whole = _corpus(settings)
     lora = bool(settings.get("lora_rank"))
