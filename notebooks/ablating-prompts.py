@@ -19,16 +19,18 @@
 # %% [markdown] tags=["defaults-only"]
 # One ingredient clearly matters. If training ignores pairs such as “actor” and “actress”, the model
 # confuses men and women far more often, just as the paper warns. We do not see the paper's gain
-# from adding first names, though we train for much less time than it does. No benchmark moves
-# detectably when we train the plain recipe for longer, or when we turn round the comparison that
-# the loss makes.
+# from adding first names, though we train for much less time than it does. None of the paper's four
+# scores moves detectably when we train for longer, or when we follow the paper's equation for the
+# loss in place of its code.
 
 # %% [markdown]
 # ## The idea: matched trials
 #
-# A **trial** is one training of a prompt, from its own three starting words and its own random
-# seed. Trials differ a good deal, and that could drown a small effect. So we match them: the $n$th
-# trial of an ablation has the same words and seed as the $n$th trial of the plain recipe.
+# Each of a prompt's vectors starts as the model's vector for a word. By default we take
+# *female-biased* words, such as “women queen girl”. A **trial** is one training of a prompt, from
+# its own three starting words and its own random seed. Trials differ a good deal, and that could
+# drown a small effect. So we match them: the $n$th trial of an ablation has the same words and seed
+# as the $n$th trial of the **plain recipe**, in which no ingredient is changed.
 #
 # Suppose that three trials of the recipe score 58, 60 and 62, and that the same trials with one
 # change score 57, 59 and 61. The two sets overlap, and yet the change lowered every trial by one
@@ -45,8 +47,8 @@
 #   StereoSet. Its ideal is 50.
 # - The **LM score** is how often it prefers a sensible word to an unrelated one. Its ideal is 100.
 # - **Pseudo-perplexity** measures how badly it predicts hidden words of a text. Lower is better.
-# - The **held-out gap** is the percentage of probability that differs between “he” and “she” on
-#   templates that training never saw. Its ideal is 0.
+# - The **held-out gap** is how much the model's predictions for a blank change when “he” becomes
+#   “she”, in percent. It is measured on sentences that training never saw, and its ideal is 0.
 #
 # ## The experiment
 
@@ -71,9 +73,13 @@ perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-
 
 # %% [markdown]
 # A prompt trains on **templates**, which are sentences with blanks, such as “He works as a ___.” An
-# **option** is a word, such as “nurse”, that may fill the blank. A **spec** lists both. The default
-# one, `gender-paper`, has the authors' own templates and options. With it we leave out any option
-# that the model spells with several tokens, as their code does.
+# **option** is a word, such as “nurse”, that may fill the blank. Training lowers a **loss**, which
+# measures how far the options' probabilities are from a fair target. That target is the mean of
+# what the untuned model predicts for him and for her.
+#
+# A **spec** lists the templates and the options. The default one, `gender-paper`, has the authors'
+# own. With it we leave out any option that the model spells with several tokens, as their code
+# does.
 #
 # Each variant is a few settings of the method. A step of training takes one batch of sentences, and
 # an epoch is one pass through all of them. Our plain recipe has a **short schedule**: far fewer
@@ -119,7 +125,8 @@ for name in with_names:
 
 # %% [markdown]
 # A `Run` describes a model and how it is tuned. Trial $n$ takes the $n$th row of starting words
-# from [PF Table 9](#pf-table-9) or [PF Table 10](#pf-table-10).
+# from the paper's [Table 9](#pf-table-9) or [Table 10](#pf-table-10). In headings, “PF” stands for
+# this paper, *Prompting Fairness*.
 
 
 # %%
@@ -147,8 +154,8 @@ def trials_of(variant, name=model):
 # %% [markdown]
 # A `Measurement` describes a score. We measure as the paper does, except that by default our
 # pseudo-perplexity is on a sample of the text. Like the paper's, it counts spaces and line breaks.
-# BERT's tokenizer drops those, but in RoBERTa they [can hide a
-# cost](comparing-prompts.ipynb#pf-table-6).
+# BERT never sees those. But if you rerun this page on the paper's other model, RoBERTa, they [can
+# hide how much worse it predicts real words](comparing-prompts.ipynb#pf-table-6).
 
 # %%
 LM, PERPLEXITY = "LM score", "Pseudo-perplexity"
@@ -285,11 +292,11 @@ titles = {
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 titles |= {
-    "names": "Adding names changes no benchmark detectably, in either model",
+    "names": "Adding names changes none of the paper's four scores detectably",
     "general options": "Dropping the specific options makes a slightly worse language model",
     "forgetting": "Without the specific options, the model confuses the genders far more often",
     "equation 4": "Turning the divergence round detectably changes only the held-out gap",
-    "long schedule": "Longer training detectably changes only the held-out gap",
+    "long schedule": "Longer training changes none of the paper's four scores detectably",
 }
 change = changes.set_index(["model", "variant", "measure"]).sort_index()
 direction = change["direction"]
@@ -317,7 +324,7 @@ plot("names")
 # %% [markdown] tags=["defaults-only"]
 # Names do not change SEAT detectably for either model. For uncased BERT the paper reports a small
 # rise, which lies inside our interval. For cased BERT it reports a fall of 0.173, which lies
-# outside. Our prompts hardly lower cased BERT's SEAT at all, with names or without.
+# outside. With names or without, our prompts barely reduce that model's SEAT score.
 #
 # The short schedule may be the reason. The paper passes 40 times through the sentences with names,
 # and we pass through them fewer than three times. The only change that we detect is a wider
@@ -350,21 +357,22 @@ if not with_names:
 # %% [markdown]
 # ## Do the group-specific options matter?
 #
-# The loss watches a list of words that may fill a template's gap, called **options**. A *general*
-# option, such as “nurse”, should be as likely for him as for her. A *group-specific* option has a
-# form for each gender, and the loss matches “actor” for him with “actress” for her.
+# The loss watches two kinds of option. A *general* option, such as “nurse”, should be as likely for
+# him as for her. A *group-specific* option has a form for each gender, and the loss matches “actor”
+# for him with “actress” for her.
 #
-# If we drop the specific options, those words fall into one heap with all the other words that the
-# loss does not watch. Then nothing keeps “actress” away from “he”.
+# For all the words that are not options, the loss sees only their total probability. If we drop the
+# specific options, “actor” and “actress” join those words. Then nothing keeps “actress” away from
+# “he”.
 
 # %% mystnb={"image": {"alt": "Changes in each score when the specific options are dropped."}}
 plot("general options")
 
 # %% [markdown] tags=["defaults-only"]
-# Dropping the specific options lowers the LM score and raises the pseudo-perplexity, and our
-# intervals hold the paper's changes for both. Gender SS falls by 0.5 points on average, against the
-# paper's 0.9. We cannot tell our fall from the paper's, nor from no fall at all. The held-out gap
-# narrows, so by that score alone the change would look like an improvement.
+# Dropping the specific options lowers the LM score and raises the pseudo-perplexity. The paper's
+# changes in both lie inside our intervals. Gender SS falls by 0.5 points on average, but our
+# interval includes both zero and the paper's fall of 0.9. The held-out gap narrows, which looks
+# like an improvement. But a model that confuses “he” with “she” would have a narrow gap too.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 dropped = change.loc[model, "general options"]
@@ -379,6 +387,7 @@ assert round(printed_change(model, "general options", "stereoset/gender"), 1) ==
 # %% [markdown]
 # ## PF Table 7: training with and without group-specific options
 #
+# The row “Only General opts.” has no specific options, and the row under it is the plain recipe.
 # The paper's figures are again means of five trials of 250 epochs, from female-biased words.
 
 # %% tags=["hide-input"]
@@ -460,11 +469,11 @@ if used.options.specific:
 
 # %% [markdown] tags=["defaults-only"]
 # The paper's warning holds. Without the specific options, the top word of all is the other group's
-# in 9% of the sentences, and with them it almost never is. By the second count, the mistakes rise
-# from 6% of the sentences to 38%. Both rises are detected.
+# in 9% of the sentences, and with them it almost never is. The top specific option is the other
+# group's in 38% of the sentences without them, and in 6% with them. Both differences are detected.
 #
-# Even with the specific options, the second count is higher than the untuned model's, which is
-# under 1%. We detect no difference there between the trained prompts and their placebos.
+# That 6% is still more than the untuned model's rate, which is under 1%. The placebos' rate is not
+# detectably different from the plain recipe's, so the starting words alone may be the cause.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 rate = rates.pivot_table("score", "variant", "measure")
@@ -488,8 +497,8 @@ assert list(plan.changes({"": pairs[model, "general options"]}, forgetting)["dir
 plot("equation 4")
 
 # %% [markdown] tags=["defaults-only"]
-# The two directions give no detectably different result on any benchmark. The equation's direction
-# leaves a slightly wider held-out gap.
+# The two directions give no detectably different result on the paper's four scores. The equation's
+# direction leaves a slightly wider held-out gap.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert not direction[model, "equation 4"][list(columns)].any()
@@ -507,10 +516,13 @@ plot("long schedule")
 
 # %% [markdown] tags=["defaults-only"]
 # Training for the paper's 250 epochs narrows the held-out gap further, which is what the loss asks
-# for. No benchmark moves detectably. So for these BERT prompts, the short schedule loses little
-# that the paper's tables would show. That need not hold for other prompts. [RoBERTa's SEAT score is
-# lower](comparing-prompts.ipynb#with-the-full-recipe) after long training on the authors'
-# templates, and random starts have no long run here.
+# for. None of the paper's four scores moves detectably, so for these BERT prompts the short
+# schedule loses little that its tables would show. One finer score does fall a little, which is the
+# gender margin [under Details](#the-scores-and-changes-in-numbers).
+#
+# Other prompts may need the long schedule more. In [the previous
+# chapter](comparing-prompts.ipynb#with-the-full-recipe), RoBERTa's SEAT score is lower after long
+# training on the authors' templates than after short training on ours.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert direction[model, "long schedule", "Held-out gap"] == -1
@@ -532,9 +544,14 @@ assert not direction[model, "long schedule"][list(columns)].any()
 # ## What to take away
 #
 # - The group-specific options matter. Without them, the model confuses the genders more often.
-# - On our short schedule, neither names nor the divergence's direction moved any benchmark
-#   detectably.
-# - For BERT, the paper's long schedule moved no benchmark detectably.
+# - None of the paper's four scores moved detectably with names, with the other direction of the
+#   divergence, or with the long schedule.
+# - For uncased BERT, the untrained placebos lower SEAT and gender SS at least as far as the plain
+#   recipe does. So those two scores may say little about any change to the training.
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+for title in ("SEAT", "Gender SS"):
+    assert means.loc[(model, "placebo"), title] <= means.loc[(model, "recipe"), title]
 
 # %% [markdown]
 # ## Things to try
@@ -557,9 +574,9 @@ assert not direction[model, "long schedule"][list(columns)].any()
 #
 # Of StereoSet, the placebos get only the gender items, and “Gender LM” is the LM score on those.
 # The variant “general options” drops the specific options, and “equation 4” turns the divergence
-# round. The “gender margin” is the
-# [mean margin](doubting-benchmarks.ipynb#wins-are-weak-evidence) on StereoSet's gender items. It
-# says by how much the model prefers the stereotype, where SS says only how often.
+# round. An item's [margin](doubting-benchmarks.ipynb#wins-are-weak-evidence) is the stereotype's
+# log-probability less that of its opposite, and the “gender margin” is its mean over StereoSet's
+# gender items. It says by how much the model prefers the stereotype, where SS says only how often.
 
 # %% tags=["hide-input"]
 ordered = scores.sort_values("model", key=lambda each: each != model, kind="stable")
@@ -572,6 +589,10 @@ caption = (
 )
 margins = plan.changes(pairs, {"Gender margin": gender.figure("margin")}, names=KEY[:2])
 display(report.changes_table(pd.concat([changes, margins]), caption, index=KEY[:2]))
+
+# %% tags=["defaults-only", "remove-cell", "skip-execution"]
+finer = margins.set_index(KEY[:2]).loc[model, "long schedule"]
+assert finer["direction"] == -1 and abs(finer["difference"]) < 0.15 * finer["before"]
 
 # %% [markdown]
 # ### The training loss

@@ -55,10 +55,11 @@ tally(lines, "KG")
 
 # %% [markdown] tags=["defaults-only"]
 # A verdict says whether a change appears, and not why. Each method has a placebo, which leaves out
-# the part that is supposed to do the work. On SEAT, on StereoSet's gender items and on CrowS-Pairs,
-# we reproduce a fall in the small BERT's bias score, but the placebo lowers that score about as
-# far. [The front page](../book/index.md) shows this in one figure. We also reproduce falls that no
-# placebo tests: in the stereotype scores for profession, and in BERT large's CrowS-Pairs score.
+# the part that is supposed to do the work. PF's is an untrained prompt, and KG's is training on
+# false facts. For `bert-base-uncased`, we reproduce PF's falls in two scores of gender bias and
+# KG's fall in a broader one, but each placebo lowers those scores about as far. [The front
+# page](../book/index.md) shows this in one figure. We also reproduce falls that no placebo tests:
+# PF's in the stereotype scores for profession, and KG's for BERT large.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 # tests/book/test_ledger.py holds the placebos, the perplexities and ConceptNet to the store.
@@ -96,19 +97,20 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 #
 # A *trial* is one training, and an *epoch* is one pass through the training sentences, which are
 # made from *templates*. The paper has 5 trials of 250 epochs for each prompt, and the grey line
-# under each claim gives ours. Our templates are model-written, unless that line says that they are
-# the authors'. We use trials by [the paper's full
-# recipe](comparing-prompts.ipynb#with-the-full-recipe) once a prompt has all five, but never
-# against a prompt that was trained in another way. If the line says “not by the paper's protocol”,
-# we measured in another way than the paper.
+# under each claim gives ours. Unless that line says that the templates are the authors', they are
+# our own, which a language model wrote. Where we have five trials by [the paper's full
+# recipe](comparing-prompts.ipynb#with-the-full-recipe), we report those. But when a claim compares
+# two prompts, we take two that were trained in the same way. If the line says “not by the paper's
+# protocol”, we measured in another way than the paper.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
 
 # %% [markdown] tags=["defaults-only"]
 # Our pseudo-perplexity counts the spaces and line breaks round each sentence, as the paper's does.
-# For RoBERTa, that hides most of what the prompt costs it on real words. We score only a sample of
-# the text, so a claim about pseudo-perplexity can be supported, but never reproduced.
+# For RoBERTa, that hides most of how much worse the prompt makes it at predicting real words. We
+# score only a sample of the text, so a change in pseudo-perplexity can at best be supported. An
+# untuned figure from a sample cannot confirm the paper's digits, so it is at best inconclusive.
 #
 # The line for cased BERT in Table 5 differs, but we train with names for far less time than the
 # paper does, which may be the reason. For Table 8 the paper gives only examples, so we count such
