@@ -63,7 +63,7 @@ def pseudo_likelihood() -> Rows:
 
 def prompt() -> Rows:
     model = fairkit.load(BERT)
-    options = torch.tensor(PromptTuning().allowed_options(model))
+    options = torch.tensor(PromptTuning().allowed_options(model)).squeeze(-1)  # one token each
     usual, _ = timed(plain.padded_peft(BERT, options, PROMPT_EPOCHS))
     for precision in precisions():
         method = PromptTuning(epochs=PROMPT_EPOCHS, precision=precision)
