@@ -1,8 +1,8 @@
 """Results, training records and tuned models in a folder, each addressed by its description.
 
     results/KEY.json.gz    one result: its rows as columns, and its provenance
-    items/NAME.json.gz     the columns that published results on the same items share
     artifacts/KEY.json.gz  a probe's table, likewise
+    items/NAME.json.gz     the columns that published results on the same items share
     runs/KEY.json.gz       what a method recorded while it trained
     models/KEY/            the tuned model, as `fairkit train` writes it
     checkpoints/KEY.safetensors  a run that is still training, or was interrupted

@@ -121,6 +121,7 @@ def test_the_front_pages_figure_has_the_stores_numbers(shipped):
         for whose in ("ours", "placebo")
     )
     assert (sum(placebos >= 0.9 * ours), len(ours)) == (4, 6)  # as its title says
+    assert sum(placebos > ours - 1) == 3  # BERT's SEAT is the fourth, just over a point short
 
 
 def test_the_readme_and_the_front_page_have_the_same_findings_and_type_no_figures():
