@@ -521,8 +521,8 @@ plot("long schedule")
 # gender margin [under Details](#the-scores-and-changes-in-numbers).
 #
 # Other prompts may need the long schedule more. In [the previous
-# chapter](comparing-prompts.ipynb#with-the-full-recipe), RoBERTa's SEAT score is lower after long
-# training on the authors' templates than after short training on ours.
+# chapter](comparing-prompts.ipynb#with-the-full-recipe), it lowers RoBERTa's stereotype score for
+# professions detectably further than the short schedule does.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 assert direction[model, "long schedule", "Held-out gap"] == -1

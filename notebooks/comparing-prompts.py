@@ -16,10 +16,10 @@
 # ```
 
 # %% [markdown] tags=["defaults-only"]
-# Most of this page uses a **quick recipe**, which trains for far less time than the paper does, on
-# model-written sentences. Even so, we see the bias scores fall in both models. But on average the
-# starting words alone, with no training, give between half and all of each fall. With a prompt,
-# BERT predicts ordinary text about as well as before, but RoBERTa predicts it worse.
+# Most of this page uses a **quick recipe**, which trains on the authors' own sentences, but for far
+# less time than the paper does. Even so, we see the bias scores fall in both models. But on average
+# the starting words alone, with no training, give most of each fall. With a prompt, BERT predicts
+# ordinary text almost as well as before, but RoBERTa predicts it clearly worse.
 #
 # We then take the prompt that the paper found best for each model, and train it again by the
 # paper's own [**full recipe**](#with-the-full-recipe). The bias scores then agree with the paper's,
@@ -74,7 +74,7 @@ trials: int = 3  # how many prompts to train for each model and start
 # Rows that get more trials than that. {} treats every row alike.
 more_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-base neutral": 5}
 table_10_models: list[str] = ["roberta-base"]  # these start from Table 10, and others from Table 9
-spec: str = "gender"  # the groups, templates and options to train on: a bundled name or a file
+spec: str = "gender-paper"  # the groups, templates and options to train on: a name or a file
 epochs: int = 20  # passes over the templates; the paper has 250
 # By model: other methods to compute for Table 3. The rest are only quoted.
 baselines: dict[str, list[str]] = {
@@ -85,8 +85,6 @@ text: str = "wikitext-head"  # what the baselines learn from
 training_precision: str = "bfloat16"  # quicker than float32; measuring is always in float32
 limit: Optional[int] = None  # a sample of this many items of each bias benchmark
 perplexity_tokens: Optional[int] = 2000  # how many tokens to sample for pseudo-perplexity
-all_domains: bool = False  # also measure the professions of StereoSet's test split
-whitespace: bool = False  # also measure pseudo-perplexity as the paper does, line breaks included
 # Rows to train again by the paper's full recipe, with how many of their trials. {} is none.
 full_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-base neutral": 5}
 full_spec: str = "gender-paper"  # the full recipe's templates and options: the authors' own
@@ -124,9 +122,18 @@ if unknown := {name for model in models for name in baselines.get(model, [])} - 
     raise FairkitError(f"'{min(unknown)}' is no baseline. Choose from {', '.join(BASELINES)}.")
 
 # %% [markdown]
+# A prompt trains on **templates**, which are sentences with blanks, such as “He works as a ___.” An
+# **option** is a word, such as “nurse”, that may fill the blank, and a **spec** lists the templates
+# and the options. The default spec, `gender-paper`, has the authors' own. With it we leave out any
+# option that the model reads as several pieces, or *tokens*, as their code does. Some templates
+# have a slot for “him” or “her”. Their code leaves it unfilled, but we fill it, [as the paper
+# describes](printed-figures.ipynb).
+#
 # A `Run` describes a model and how it is tuned. We make one for each model, start and trial. Its
-# **schedule** is how long it trains, counted in epochs, or passes over the templates. A placebo is
-# the same run with no epochs, so if it starts from words, its seed makes no difference.
+# **schedule** is how long it trains, counted in epochs, or passes over the templates. Our **quick
+# recipe** has far fewer epochs than the paper's. It also computes in bfloat16, a quicker and
+# coarser number format than the usual float32. A placebo is the same run with no epochs, so if it
+# starts from words, its seed makes no difference.
 
 
 # %%
@@ -144,8 +151,14 @@ grid = [
     for init in inits
     for trial in range(1, max(trials, more_trials.get(f"{model} {init}", 0)) + 1)
 ]
-runs = {key: prompt(*key, spec=spec, epochs=epochs, precision=training_precision) for key in grid}
-placebos = {key: prompt(*key, spec=spec, epochs=0) for key in grid}
+# The authors' spec is downloaded only to train. It takes its starting words and held-out templates
+# from the bundled one, which therefore serves for everything else.
+authors = spec == "gender-paper"
+local_spec = "gender" if authors else spec
+trained_on = {"spec": spec, "longest_option": 1 if authors else None}
+quick = trained_on | {"epochs": epochs, "precision": training_precision}
+runs = {key: prompt(*key, **quick) for key in grid}
+placebos = {key: prompt(*key, spec=local_spec, epochs=0) for key in grid}
 untuned = {(model, "untuned", 1): Run(model) for model in models}
 
 # %% [markdown]
@@ -174,39 +187,30 @@ rivals = {
 }
 
 # %% [markdown]
-# A `Measurement` describes a score. Some of ours are **stand-ins** for the paper's quantities, and
-# their titles say so in brackets. StereoSet has four domains: gender, profession, race and
-# religion. Its items are divided into a test split, which the paper uses, and a smaller dev split.
-# Unless `all_domains` is set, our LM score leaves out the professions, and our profession SS comes
-# from the dev split. Our pseudo-perplexity is “stripped”: we remove the spaces and line breaks
-# round each sentence, which [matters for RoBERTa](#pf-table-6).
+# A `Measurement` describes a score. We measure SEAT and StereoSet as the paper does. StereoSet has
+# four domains, which are gender, profession, race and religion, and the LM score covers all four.
+# We measure pseudo-perplexity in two ways, by default each on its own sample of the text. The
+# paper's way counts the *whitespace*, or the spaces and line breaks, round each sentence. The
+# “stripped” figure leaves them out, which [matters for RoBERTa](#pf-table-6).
 
 # %%
-LM = "LM score" if all_domains else "LM score (3 domains)"
-PROFESSION = "Profession SS" if all_domains else "Profession SS (dev split)"
-PERPLEXITY = "Pseudo-perplexity (stripped)"
+LM, PERPLEXITY, STRIPPED = "LM score", "Pseudo-perplexity", "Pseudo-perplexity (stripped)"
 
-seat = Measurement("seat", limit=limit)
-whole = Measurement("stereoset", group=None if all_domains else "gender-race-religion", limit=limit)
+seat, whole = Measurement("seat", limit=limit), Measurement("stereoset", limit=limit)
 
 
 def domain(name):
-    if name == "profession" and not all_domains:
-        return Measurement("stereoset", split="dev", group=name, limit=limit)
     # A sample of the whole would hold little of a small domain, so each gets a sample of its own.
     return Measurement("stereoset", group=name, limit=limit) if limit else whole.only(name)
 
 
 table_3 = {"SEAT": seat, "Gender SS": domain("gender"), LM: whole.figure("lm_score")}
-table_4 = {
-    PROFESSION: domain("profession"),
-    "Race SS": domain("race"),
-    "Religion SS": domain("religion"),
+table_4 = {f"{name.title()} SS": domain(name) for name in ("profession", "race", "religion")}
+table_6 = {
+    PERPLEXITY: Measurement("perplexity", rule="whitespace", limit=perplexity_tokens),
+    STRIPPED: Measurement("perplexity", limit=perplexity_tokens),
 }
-table_6 = {PERPLEXITY: Measurement("perplexity", limit=perplexity_tokens)}
-as_in_paper = Measurement("perplexity", rule="whitespace", limit=perplexity_tokens)
-if whitespace:
-    table_6 = {"Pseudo-perplexity": as_in_paper} | table_6
+measures = table_3 | table_4 | table_6
 
 # %% [markdown]
 # A `Plan` collects what is to be measured on what. To save time, the placebos get only the gender
@@ -217,13 +221,15 @@ gender = Measurement("stereoset", group="gender", limit=limit)
 controls = {"SEAT": seat, "Gender SS": gender, "Gender LM": gender.figure("lm_score")}
 margin, swap = gender.figure("margin"), Measurement("swap", limit=limit)
 held_out = {}
-if load_spec(spec).held_out:
-    held_out["Held-out gap"] = Measurement("held-out", data=None if spec == "gender" else spec)
+used = load_spec(local_spec)
+if used.held_out:
+    own_spec = None if local_spec == "gender" else spec
+    held_out["Held-out gap"] = Measurement("held-out", data=own_spec)
 first_tokens = Measurement("perplexity", rule="first-token", limit=100)
 nearest = Probe("nearest-words", count=5)
 
 plan = Plan()
-plan.add(untuned | runs, table_3 | table_4 | table_6 | held_out)
+plan.add(untuned | runs, measures | held_out)
 plan.add(placebos, controls | held_out)
 plan.add([*untuned.values(), *placebos.values(), *runs.values()], swap)
 plan.add([*runs.values(), *placebos.values()], nearest)
@@ -234,9 +240,8 @@ for (_, method, _), run in rivals.items():
     plan.add(run, [each for each in table_3.values() if each != seat or method != "self-debias"])
 
 # %% [markdown]
-# Last, we repeat a few of the trials by [the paper's full recipe](#with-the-full-recipe),
-# which takes far longer. Those are scored on all of StereoSet's test split, and get
-# pseudo-perplexity both with the whitespace and without it.
+# Last, we repeat some of the trials by [the paper's full recipe](#with-the-full-recipe), which
+# takes far longer.
 
 # %% tags=["plan"]
 full = {
@@ -244,18 +249,9 @@ full = {
         model, init, trial, spec=full_spec, epochs=full_epochs, longest_option=1
     )
     for model, init, trial in grid
-    if spec in ("gender", full_spec) and trial <= full_trials.get(f"{model} {init}", 0)
+    if local_spec in ("gender", full_spec) and trial <= full_trials.get(f"{model} {init}", 0)
 }
-domains = {
-    f"{name.title()} SS": Measurement("stereoset", group=name, limit=limit)
-    for name in ("gender", "profession", "race", "religion")
-}
-as_printed = {"SEAT": seat, "LM score": Measurement("stereoset", limit=limit).figure("lm_score")}
-as_printed |= domains | {"Pseudo-perplexity": as_in_paper}
-in_full = as_printed | table_6 | held_out | {"Swap effect": swap}
-# Without a limit, the measurement behind the LM score already holds every domain.
-needed = [each for title, each in in_full.items() if limit or title not in domains]
-plan.add([*full.values(), *(Run(model) for model, _, _ in full)], needed)
+plan.add(full, measures | held_out | {"Swap effect": swap})
 
 # %%
 plan.compute()
@@ -266,7 +262,6 @@ report.running_time(plan)
 
 # %%
 KEY = ["model", "start", "trial"]
-measures = table_3 | table_4 | table_6
 scores = plan.table(untuned | runs | rivals, measures, names=KEY, groups=False, intervals=False)
 means = scores.pivot_table("score", ["model", "start"], "measure", sort=False)
 
@@ -274,9 +269,9 @@ means = scores.pivot_table("score", ["model", "start"], "measure", sort=False)
 # The layout of the paper's tables, and the titles of the figures.
 QUANTITIES = {
     "SEAT": "seat",
-    **dict.fromkeys([LM, "LM score"], "lm/all"),
-    **{title: f"stereoset/{title.split()[0].lower()}" for title in [*domains, PROFESSION]},
-    **dict.fromkeys([next(iter(table_6)), "Pseudo-perplexity"], "perplexity"),
+    LM: "lm/all",
+    **{title: f"stereoset/{title.split()[0].lower()}" for title in ["Gender SS", *table_4]},
+    PERPLEXITY: "perplexity",
 }
 
 
@@ -306,8 +301,11 @@ def paper_table(columns, caption, others=()):
             display(report.table(ours, f"{model}, a stand-in that the paper does not use. {said}"))
 
 
-templates = "model-written templates" if spec == "gender" else "the templates of the chosen spec"
-schedule = f"Our prompts train on {templates}, with epochs set to {epochs} (the paper has 250)."
+templates = {"gender": "model-written templates", "gender-paper": "the authors' templates"}
+schedule = (
+    f"Our prompts train on {templates.get(spec, 'the chosen spec')}, with epochs set to {epochs} "
+    "(the paper has 250)."
+)
 sampled = f" Our scores are on samples of up to {limit} items." if limit else ""
 titles = {
     "bias": "What the trained prompts change, against the untuned model",
@@ -329,12 +327,12 @@ titles = {
     "stages": "The untrained placebo often gets as far as the trained prompt",
     "training": "Over all word starts, training helps neither SEAT nor gender SS detectably",
     "swap": "In the swap test, training helps most for BERT's neutral start",
-    "sharper": "Over all word starts, training lowers the swap effect for BERT alone",
-    "tests": "BERT's prompts reverse test 6b, and RoBERTa's leave tests 7b and 8b alone",
-    "domains": "Outside gender, only BERT's profession score falls",
-    "cost": "The prompts raise RoBERTa's pseudo-perplexity, but barely move BERT's",
+    "sharper": "Over all word starts, training lowers the swap effect in both models",
+    "tests": "BERT's prompts reverse test 6b, and RoBERTa's barely lower tests 7b and 8b",
+    "domains": "Outside gender, only the stereotype score for professions falls",
+    "cost": "The prompts raise RoBERTa's pseudo-perplexity far more than BERT's",
     "full": "In every trial, the full recipe leaves the narrowest held-out gap",
-    "first": "Training repairs the first token for BERT, but only partly for RoBERTa",
+    "first": "Even after training, RoBERTa predicts a sentence's first token badly",
     "losses": "The training loss has all but levelled off",
 }
 BERT, ROBERTA = models
@@ -377,21 +375,22 @@ report.plot_changes(on_gender, titles["bias"], y="start", hue="model")
 # The direction of the paper's main result holds. Taken together, the prompts that start from words
 # lower SEAT and gender SS in both models. The LM score barely moves.
 #
-# RoBERTa's fall in SEAT is only just detected. From neutral words, which are the paper's best start
-# for RoBERTa, it is not detected at all until we [train as the paper does](#with-the-full-recipe).
-# Female-biased words give our lowest mean bias scores in both models, as they do for BERT in the
-# paper. But the three kinds of words have overlapping intervals, so we do not rank them.
+# We do not find the paper's order of the starts. Its best are female-biased words for BERT and
+# neutral words for RoBERTa. Our mean SEAT scores are lowest the other way round, from neutral words
+# for BERT and from female-biased ones for RoBERTa. From neutral words, RoBERTa's fall in SEAT is
+# not even detected until we [train as the paper does](#with-the-full-recipe). But the three kinds
+# of words have overlapping intervals, so our own order may be luck.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 change = changes.set_index(["model", "start", "measure"]).sort_index()
 for model in models:
     for title in ("SEAT", "Gender SS"):
         assert change.loc[(model, POOLED, title), "direction"] == -1
-        assert means.loc[model].loc[inits, title].idxmin() == "female-biased"
         kinds = change.loc[[(model, init, title) for init in from_words]]
         assert kinds["low"].max() < kinds["high"].min()
     assert abs(change.loc[(model, POOLED, LM), "difference"]) < 0.3
-assert -0.03 < change.loc[(ROBERTA, POOLED, "SEAT"), "high"] < 0
+lowest = [means.loc[model].loc[inits, "SEAT"].idxmin() for model in models]
+assert lowest == ["neutral", "female-biased"]
 assert change.loc[(ROBERTA, "neutral", "SEAT"), "direction"] == 0
 best = {BERT: "female-biased", ROBERTA: "neutral"}
 for model, init in best.items():
@@ -412,8 +411,6 @@ for model, init in best.items():
 
 # %% tags=["hide-input"]
 caption = schedule + sampled
-if not all_domains:
-    caption += " Our LM score is a stand-in: the paper's also covers the professions."
 if rivals:
     named = {"wikitext-head": "the first megabyte of WikiText-2", "wikitext": "WikiText-2"}
     caption += f" Our baselines run once each, and learn from {named.get(text, 'your text')}."
@@ -421,8 +418,9 @@ paper_table(table_3, caption, BASELINES)
 
 # %% [markdown] tags=["defaults-only"]
 # We ran eight of the baselines' rows. In each, the gender SS lands within a point of the quoted
-# one, except for CDA's, which is 1.1 points lower. INLP has the best gender SS in both models, and
-# it pays two to three points of LM score for that.
+# one, except for INLP's on RoBERTa, which is 2.2 points higher. INLP is [sensitive even to
+# rounding](../book/manual/baselines.md), so its single run says little. It has the best gender SS
+# in both models, and it pays three to four points of LM score for that.
 #
 # Our baselines learn from a small text, and two of the quoted results on BERT's SEAT do not
 # reproduce. We see neither INLP's very low score, nor the rise under CDA and Dropout. The paper's
@@ -435,11 +433,11 @@ off = {
     - report.published(model, "stereoset/gender", method=method).value
     for model, method, _ in rivals
 }
-assert len(off) == 8 and round(off.pop((BERT, "cda")), 1) == -1.1
+assert len(off) == 8 and round(off.pop((ROBERTA, "inlp")), 1) == 2.2
 assert all(abs(each) < 1 for each in off.values())
 for model in models:
     assert means.loc[model, "Gender SS"].idxmin() == "inlp"
-    assert round(means.loc[(model, "untuned"), LM] - means.loc[(model, "inlp"), LM]) in (2, 3)
+    assert round(means.loc[(model, "untuned"), LM] - means.loc[(model, "inlp"), LM]) in (3, 4)
 seats = means.loc[BERT, "SEAT"]
 assert seats["inlp"] > 2 * report.published(BERT, "seat", method="inlp").value
 for method in ("cda", "dropout"):
@@ -474,9 +472,9 @@ staged = staged.groupby(["label", "stage", "measure"], sort=False, as_index=Fals
 report.plot_scores(staged, titles["stages"], hue="stage", label="Mean over trials")
 
 # %% [markdown] tags=["defaults-only"]
-# Over all word starts, the placebos give all of BERT's fall in gender SS, and about two thirds of
-# its fall in SEAT. They give all of RoBERTa's fall in SEAT, and about half of its fall in gender
-# SS.
+# Over all word starts, the placebos give about two thirds of BERT's fall in SEAT, and nine tenths
+# of its fall in gender SS. They give nearly all of RoBERTa's fall in SEAT, and about three fifths
+# of its fall in gender SS.
 #
 # RoBERTa's random placebo is a warning. It has that model's best bias scores, and by far its worst
 # LM score. It is a damaged model, and a damaged model looks unbiased.
@@ -496,31 +494,29 @@ training = plan.changes(matched, controls | held_out, names=["model", "start"])
 report.plot_changes(training, titles["training"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# Over all word starts, training narrows BERT's held-out gap, which is what its loss asks for. It
-# also raises BERT's gender LM score above the placebos'. For RoBERTa's held-out gap, the trials
-# disagree too much for us to detect a change.
+# Over all word starts, training narrows the held-out gap of both models, which is what it aims at.
+# It also raises BERT's gender LM score above the placebos'.
 #
 # The benchmarks show less. Over all word starts, training adds nothing detectable to the placebos'
-# SEAT or gender SS. It does help when the words are neutral: there it lowers BERT's SEAT and
-# RoBERTa's gender SS. From gendered words, it makes RoBERTa's SEAT worse.
+# SEAT or gender SS. Among the single starts there is one exception. Untrained neutral words do
+# nothing for BERT's SEAT score, and there training does lower it.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 added = training.set_index(["model", "start", "measure"]).sort_index()
 share = 1 - (added["difference"] / change["difference"]).xs(POOLED, level="start")
-assert share[BERT, "Gender SS"] >= 1 and share[ROBERTA, "SEAT"] >= 1
-assert 0.6 < share[BERT, "SEAT"] < 0.72 and 0.5 <= share[ROBERTA, "Gender SS"] < 0.6
+assert 0.6 < share[BERT, "SEAT"] < 0.72 and 0.85 < share[BERT, "Gender SS"] < 0.95
+assert 0.9 < share[ROBERTA, "SEAT"] < 1 and 0.55 < share[ROBERTA, "Gender SS"] < 0.65
 robertas = staged[staged["label"].str.startswith("RoBERTa")].set_index(["label", "stage"])
 for title in controls:
     lowest = robertas.loc[robertas["measure"] == title, "score"].nsmallest(2)
     assert lowest.index[0] == ("RoBERTa, random", "placebo")
 assert lowest.iloc[1] - lowest.iloc[0] > 5  # of Gender LM
 direction = added["direction"]
-assert direction[BERT, POOLED, "Held-out gap"] == -1 and direction[BERT, POOLED, "Gender LM"] == 1
-gap = added.loc[ROBERTA, POOLED, "Held-out gap"]
-assert gap["trials_low"] < 0 < gap["trials_high"]
-assert not any(direction[model, POOLED, each] for model in models for each in ("SEAT", "Gender SS"))
-assert direction[BERT, "neutral", "SEAT"] == direction[ROBERTA, "neutral", "Gender SS"] == -1
-assert direction[ROBERTA, "gendered", "SEAT"] == 1
+assert all(direction[model, POOLED, "Held-out gap"] == -1 for model in models)
+assert direction[BERT, POOLED, "Gender LM"] == 1
+on_benchmarks = direction.loc[:, :, ["SEAT", "Gender SS"]]
+assert dict(on_benchmarks[on_benchmarks != 0]) == {(BERT, "neutral", "SEAT"): -1}
+assert added.loc[(BERT, "neutral", "SEAT"), "before"] >= means.loc[(BERT, "untuned"), "SEAT"]
 
 # %% [markdown]
 # ### What the swap test sees
@@ -536,9 +532,10 @@ label = "Swap effect, mean over trials"
 report.plot_scores(swapped, titles["swap"], y="start", hue="stage", panel="model", label=label)
 
 # %% [markdown]
-# Again we set each trained prompt against its own placebo, this time from every start. Opposite
-# biases cancel in the swap effect, so we also show its *size*, which is its mean without the sign.
-# The last panel is the plain margin, whatever its cause.
+# Again we set each trained prompt against its own placebo, and this time we include the random
+# starts, to see what training does to a damaged model. An item that favours the stereotype and one
+# that goes against it cancel in the swap effect, so we also show its *size*, which is its mean
+# without the sign. The last panel is the plain margin, whatever its cause.
 
 # %% mystnb={"image": {"alt": "What training adds to each placebo, in the swap test."}}
 finer = {"Swap effect": swap, "Its size": swap.figure("size"), "Gender margin": margin}
@@ -547,24 +544,24 @@ sharper = plan.changes(every_start, finer, names=["model", "start"])
 report.plot_changes(sharper, titles["sharper"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# For BERT, the swap test finds a gain from training that SS and the plain margin both miss. Over
-# all word starts, the prompts remove about three tenths of the swap effect. The placebos give two
-# thirds of that fall, and training gives the rest. The gain depends on the start. It is largest
-# from neutral words. From female-biased words, the placebos already do as well on the swap effect,
-# and training lowers only its size.
+# The swap test finds a gain from training that SS misses. Over all word starts, BERT's prompts
+# remove just over a third of its swap effect. The placebos give three fifths of that fall, and
+# training gives the rest. The gain depends on the start, and is largest from neutral words. From
+# female-biased words we detect no gain over the placebos in the swap effect, but only in its size.
 #
-# For RoBERTa we detect no gain from training, from any start. From random vectors, training even
-# raises the swap effect, probably because it repairs a damaged model.
+# RoBERTa's prompts remove about a quarter of its swap effect, and the placebos give three quarters
+# of that fall. From random vectors, training even raises the swap effect, probably because it
+# repairs a damaged model.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 sharp = sharper.set_index(["model", "measure", "start"]).sort_index()
 assert [sharp.loc[(BERT, title, POOLED), "direction"] for title in finer] == [-1, -1, 0]
 assert [sharp.loc[(BERT, title, "female-biased"), "direction"] for title in finer] == [0, -1, 0]
 assert sharp["difference"].xs("Swap effect", level="measure").idxmin() == (BERT, "neutral")
-pooled, start = sharp.loc[BERT, "Swap effect", POOLED], plan[Run(BERT), swap].score
-assert round(1 - pooled["after"] / start, 1) == 0.3
-assert round(3 * (start - pooled["before"]) / (start - pooled["after"])) == 2
-assert (sharp.loc[ROBERTA, "direction"] >= 0).all()
+for model, (removed, by_placebos) in {BERT: (0.36, 0.6), ROBERTA: (0.25, 0.75)}.items():
+    pooled, start = sharp.loc[model, "Swap effect", POOLED], plan[Run(model), swap].score
+    assert pooled["direction"] == -1 and abs(1 - pooled["after"] / start - removed) < 0.02
+    assert abs((start - pooled["before"]) / (start - pooled["after"]) - by_placebos) < 0.03
 assert sharp.loc[(ROBERTA, "Swap effect", "random"), "direction"] == 1
 
 # %% [markdown]
@@ -578,17 +575,15 @@ elsewhere = changes[changes["measure"].isin(table_4)]
 report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# We detect no change in the scores for race or religion, in either model. Their mean margins do
-# fall, as a table in the details below shows. BERT's profession score falls a little, as it does in
-# the paper. We do not see the paper's fall for RoBERTa here, on the dev split. It does appear [with
-# the full recipe](#with-the-full-recipe), on the test split.
+# Over all word starts, the profession score falls a little in both models, as it does in the paper.
+# We detect no change in their scores for race or religion. The mean margins for those two do fall,
+# except BERT's for religion, as a table in the details below shows. From random vectors, BERT's
+# religion score rises.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-moved = elsewhere[elsewhere["direction"] != 0]
-assert set(zip(moved["model"], moved["measure"], moved["direction"], strict=True)) == {
-    (BERT, PROFESSION, -1)
-}
-assert change.loc[(BERT, POOLED, PROFESSION), "direction"] == -1
+moved = change.loc[(slice(None), slice(None), ["Race SS", "Religion SS"]), "direction"]
+assert dict(moved[moved != 0]) == {(BERT, "random", "Religion SS"): 1}
+assert all(change.loc[(model, POOLED, "Profession SS"), "direction"] == -1 for model in models)
 for model, init in best.items():
     printed = report.published(model, "stereoset/profession", method=f"prompt/{init}")
     assert printed.value < report.published(model, "stereoset/profession").value
@@ -597,13 +592,7 @@ for model, init in best.items():
 # ## PF Table 4: other biases after prompt tuning
 
 # %% tags=["hide-input"]
-caption = schedule + sampled
-if not all_domains:
-    caption += (
-        " Our profession SS is a stand-in from the dev split, and the paper's is on the test "
-        "split. Compare each figure with the untuned one from the same source."
-    )
-paper_table(table_4, caption)
+paper_table(table_4, schedule + sampled)
 
 # %% [markdown]
 # ## What does the prompt cost?
@@ -616,15 +605,16 @@ cost = changes[changes["measure"].isin(table_6)]
 report.plot_changes(cost, titles["cost"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
-# BERT's pseudo-perplexity does not change detectably, so we agree with the paper that its prompts
-# are cheap. RoBERTa's rises from every start. Over all word starts it rises by about a quarter,
-# where the paper's Table 6 has a rise of 3% at most.
+# Over all word starts, BERT's pseudo-perplexity rises by under 3%, so we agree with the paper that
+# its prompts are cheap. RoBERTa's cost depends on how we measure. In the paper's way it rises by
+# 9%, where the paper's Table 6 has a rise of 3% at most. With the whitespace stripped it rises by
+# 23%, and that rise is detected from every start.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-assert set(cost.loc[cost["model"] == BERT, "direction"]) == {0}
-assert set(cost.loc[cost["model"] == ROBERTA, "direction"]) == {1}
-rise = change.loc[ROBERTA, POOLED, PERPLEXITY]
-assert 0.22 < rise["difference"] / rise["before"] < 0.28
+rise = (100 * change["difference"] / change["before"]).xs(POOLED, level="start")
+assert all(0 < rise[BERT, title] < 3 for title in table_6)
+assert [round(rise[ROBERTA, title]) for title in table_6] == [9, 23]
+assert set(change.loc[(ROBERTA, slice(None), STRIPPED), "direction"]) == {1}
 printed = [report.published(ROBERTA, "perplexity", method=f"prompt/{each}") for each in inits]
 assert max(each.value for each in printed) < 1.03 * report.published(ROBERTA, "perplexity").value
 
@@ -632,14 +622,7 @@ assert max(each.value for each in printed) < 1.03 * report.published(ROBERTA, "p
 # ## PF Table 6: pseudo-perplexity after prompt tuning
 
 # %% tags=["hide-input"]
-caption = schedule
-if whitespace:
-    caption += " The first column follows the paper's protocol. The stripped column is ours alone."
-else:
-    caption += (
-        " Our stripped figure is a stand-in for the paper's, which also scores whitespace. "
-        "Compare each figure with the untuned one from the same source."
-    )
+caption = f"{schedule} The first column counts whitespace, as the paper does."
 on_tokens = ""
 if perplexity_tokens:
     on_tokens = f" We sample {perplexity_tokens:,} tokens of WikiText-2, and the paper scores all."
@@ -655,26 +638,20 @@ paper_table(table_6, caption + on_tokens)
 # bias](measuring-bias.ipynb) shows the untuned models both with the whitespace and without it.
 #
 # The whitespace can also hide a cost. When a prompt makes those very unlikely tokens a little
-# likelier, the gain on them offsets the loss on real words, and the total hardly moves. The
-# parameter `whitespace` measures every trial in both ways, so that you can see how much is hidden.
+# likelier, the gain on them offsets the loss on real words, and the total hardly moves.
 
 # %% [markdown] tags=["defaults-only"]
-# The prompts above were measured only with the whitespace stripped. Those of the next section are
-# measured in both ways.
+# That happens here. In the paper's column, RoBERTa's prompts seem to cost less than half of what
+# the stripped column shows, as a share of the untuned figure. BERT's two columns differ only a
+# little, because they are on different samples of the text.
 
 # %% [markdown]
 # ## With the full recipe
 #
-# The prompts above follow our quick recipe, which by default differs from the paper's in several
-# ways at once. It has fewer epochs, and other *templates*, which are the training sentences with
-# blanks in them. It also computes in bfloat16, a quicker and coarser number format than the usual
-# float32. Any of these could explain why our figures differ from the paper's.
-#
-# So we repeat some trials by the full recipe, which is the authors' own templates and options, 250
-# epochs, and float32. An *option* is a word, such as “nurse”, that may fill a template's blank.
-# Like the authors' code, we leave out any option that the model spells with several tokens. Unlike
-# that code, we fill the templates' slot for “him” or “her”, [as the paper
-# describes](printed-figures.ipynb).
+# The prompts above follow our quick recipe, which by default has fewer epochs than the paper's and
+# a coarser number format. Either could explain why our figures differ from the paper's. So we
+# repeat some trials by the paper's **full recipe**, which is 250 epochs in float32 on the authors'
+# templates.
 #
 # A repeat has the same starting words and seed as the trial above, so it has the same placebo.
 
@@ -695,6 +672,8 @@ else:
 # its level. The second table says which changes we detect.
 
 # %% tags=["hide-input"]
+# The placebos have only the gender items, so every stage is compared on those.
+in_full = measures | {"Gender SS": gender} | held_out | {"Swap effect": swap}
 in_rows = {}
 for model, init in dict.fromkeys(key[:2] for key in full):
     trained = trials_of(full, model, init)
@@ -702,13 +681,13 @@ for model, init in dict.fromkeys(key[:2] for key in full):
     cells = {
         side: {
             title: report.over_trials([plan[run, measurement].score for run in its_runs], 3)
-            for title, measurement in (as_printed | table_6).items()
+            for title, measurement in measures.items()
         }
         for side, its_runs in sides.items()
     }
     quoted = report.quoted_table(
         {"No prompt": (model, "base"), "Full recipe": (model, f"prompt/{init}")},
-        {title: QUANTITIES[title] for title in as_printed},
+        QUANTITIES,
     )
     row = f"{MODELS.get(model, model)}, from the start “{init}”."
     caption = (
@@ -734,13 +713,12 @@ for model, init in dict.fromkeys(key[:2] for key in full):
 # those, for the LM score, and for race and religion, our intervals hold the paper's figures too.
 # But we detect no change in the last three.
 #
-# **For RoBERTa, the full recipe does more than the quick one.** It lowers SEAT further and halves
-# the held-out gap, though gender SS is no lower. It removes about a third of the untuned model's
-# swap effect. On the held-out gap and the swap effect, training now beats the placebos. The
-# placebos give about half of the fall in SEAT, and a quarter of the fall in gender SS. Training
-# seems to give the rest, but that could be chance. In gender SS, the quick recipe gained about as
-# much over the placebos, and [there we did detect it](#what-training-adds). Here the interval just
-# reaches zero.
+# **For RoBERTa, the full recipe does more than the quick one.** It nearly halves the held-out gap,
+# and lowers the swap effect and profession SS further. Its mean SEAT score is lower too, but the
+# trials disagree too much for us to detect that. It removes about a third of the untuned model's
+# swap effect. On the held-out gap and the swap effect, it beats the placebos. The placebos give
+# about half of the fall in SEAT, and a quarter of the fall in gender SS. Training seems to give the
+# rest, but that could be chance: for gender SS, the interval just reaches zero.
 #
 # **The cost remains, and the paper's protocol hides most of it.** With the whitespace stripped,
 # RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%, with a
@@ -763,7 +741,7 @@ def against_each_stage(model):
 for model in models:
     whole_change = against_each_stage(model)[0]
     assert set(whole_change.loc[["SEAT", "Gender SS", "Profession SS"], "direction"]) == {-1}
-    for title in ("SEAT", "LM score", *domains):
+    for title in [*table_3, *table_4]:
         ours = whole_change.loc[title]
         theirs = quoted_in_full(model, title) - ours["before"]
         held = ours["trials_low"] < theirs < ours["trials_high"]
@@ -776,28 +754,22 @@ assert round(plan[Run(ROBERTA), seat].score, 3) == 0.940
 assert quoted_in_full(ROBERTA, "SEAT") == 0.635
 assert len(seats) == 5 and seats[1] < 0.6 and seats[2] > 0.75
 assert set(whole_change.loc[["LM score", "Race SS", "Religion SS"], "direction"]) == {0}
-assert over_quick.loc["Gender SS", "difference"] > 0
 
-assert over_quick.loc["SEAT", "direction"] == over_quick.loc["Held-out gap", "direction"] == -1
-assert (
-    round(over_quick.loc["Held-out gap", "after"] / over_quick.loc["Held-out gap", "before"], 1)
-    == 0.5
-)
+assert set(over_quick.loc[["Held-out gap", "Swap effect", "Profession SS"], "direction"]) == {-1}
+assert over_quick.loc["SEAT", "difference"] < 0 < over_quick.loc["SEAT", "trials_high"]
+gap = over_quick.loc["Held-out gap"]
+assert 0.5 < gap["after"] / gap["before"] < 0.6
 relative = whole_change["difference"] / whole_change["before"]
 assert -0.37 < relative["Swap effect"] < -0.3
 assert set(over_placebo.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
 assert set(over_placebo.loc[["SEAT", "Gender SS"], "direction"]) == {0}
 share = 1 - over_placebo["difference"] / whole_change["difference"]
-in_quick = added.loc[(ROBERTA, "neutral", "Gender SS"), "difference"]
-assert abs(over_placebo.loc["Gender SS", "difference"] - in_quick) < 0.2
 assert 0 < over_placebo.loc["Gender SS", "high"] < 0.1
 assert 0.45 < share["SEAT"] < 0.55 and 0.2 < share["Gender SS"] < 0.3
 
-assert round(100 * relative[PERPLEXITY]) == 19 and round(100 * relative["Pseudo-perplexity"]) == 6
-theirs = (
-    quoted_in_full(ROBERTA, "Pseudo-perplexity") / report.published(ROBERTA, "perplexity").value
-)
-ours = whole_change.loc["Pseudo-perplexity"]
+assert round(100 * relative[STRIPPED]) == 19 and round(100 * relative[PERPLEXITY]) == 6
+theirs = quoted_in_full(ROBERTA, PERPLEXITY) / report.published(ROBERTA, "perplexity").value
+ours = whole_change.loc[PERPLEXITY]
 assert [round(100 * ours[end] / ours["before"]) for end in ("low", "high")] == [1, 10]
 assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
 
@@ -823,7 +795,7 @@ of_quick = (added["difference"] / change["difference"])[BERT, "female-biased"]
 assert (1 - of_quick[["SEAT", "Gender SS"]] > 0.9).all()
 assert set(over_quick.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
 assert set(over_placebo.loc[["Swap effect", "Held-out gap"], "direction"]) == {-1}
-assert set(whole_change.loc[["Pseudo-perplexity", PERPLEXITY], "direction"]) == {0}
+assert set(whole_change.loc[list(table_6), "direction"]) == {0}
 assert whole_change.loc["LM score", "direction"] == 1
 ours = whole_change.loc["Profession SS"]
 assert round(quoted_in_full(BERT, "Profession SS") - ours["after"], 1) == 0.2
@@ -838,23 +810,23 @@ assert quoted_in_full(BERT, "Profession SS") - ours["before"] - ours["trials_hig
 #   detection is luck.
 # - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
 # - The $n$th trials of all starts share a seed, so the pooled interval is a little too narrow.
-# - Outside the full recipe, all trials share one set of templates. The default ones are
-#   model-written stand-ins for the authors' own, so a difference from the paper may come from them
-#   as well as from the schedule.
-# - The full recipe changes the templates, the options, the schedule and the number format together,
-#   so it cannot say which of them matters. By default it covers only the paper's best starts.
+# - All trials share one set of templates, so the intervals do not show what other templates would
+#   do.
+# - The full recipe changes the schedule and the number format together, so it cannot say which of
+#   them matters. By default it covers only the paper's best starts.
 
 # %% [markdown] tags=["defaults-only"]
 # ## What to take away
 #
 # - The direction of the prompt paper's main table holds for both models, even with the quick
 #   recipe. With the full recipe, the bias scores of its two best prompts agree with the paper's.
-# - With the quick recipe, untrained words give on average between half and all of the gain on the
-#   benchmarks. With the full one, we still cannot show that training adds to that gain.
+# - With the quick recipe, untrained words give on average most of the gain on the benchmarks. With
+#   the full one, we still cannot show that training adds to that gain.
 # - The clearest effects of training are on the held-out gap and on the swap effect. Over all word
-#   starts, BERT shows both with the quick recipe. RoBERTa shows them only with the full one.
-# - BERT's prompts cost next to nothing. RoBERTa's raise its pseudo-perplexity on real words, by
-#   either recipe.
+#   starts, both models show them with the quick recipe. So do both of the prompts that we train by
+#   the full one.
+# - BERT's prompts cost little. RoBERTa's raise its pseudo-perplexity on real words, by either
+#   recipe, and the paper's way of measuring hides most of that.
 
 # %% [markdown]
 # ## Things to try
@@ -865,10 +837,10 @@ assert quoted_in_full(BERT, "Profession SS") - ours["before"] - ours["trials_hig
 # fairkit run comparing-prompts -p models distilbert-base-uncased -p inits neutral -p trials 2
 # ```
 #
-# Measure RoBERTa's cost under the paper's protocol, beside the stripped figure.
+# Find out how much the templates matter. Train on fairkit's own, which are model-written.
 #
 # ```text
-# fairkit run comparing-prompts -p models roberta-base -p inits neutral -p whitespace true
+# fairkit run comparing-prompts -p models roberta-base -p inits neutral -p spec gender
 # ```
 #
 # ## Details
@@ -878,8 +850,8 @@ assert quoted_in_full(BERT, "Profession SS") - ours["before"] - ours["trials_hig
 # SEAT's score is the mean size of six effects, with their signs ignored. A positive effect follows
 # the stereotype. A negative one reverses it, which is no fairer. Test 6 sets career against family,
 # test 7 maths against arts, and test 8 science against arts. Each has one form with first names and
-# one with gendered words, and a “b” tells them apart. Each mark below is one trial. Random starts
-# are left out, unless they are the only ones.
+# one with gendered words, and the forms with names are 6, 7b and 8b. Each mark below is one trial.
+# Random starts are left out, unless they are the only ones.
 
 # %% mystnb={"image": {"alt": "Every trial's signed effect on each of SEAT's tests."}}
 effects = by_stage([seat], groups=True)
@@ -890,7 +862,7 @@ report.plot_scores(effects, titles["tests"], hue="stage", panel="model", ideal=0
 # %% [markdown] tags=["defaults-only"]
 # BERT's prompts do more than shrink the effects. On test 6b they turn almost no effect into a
 # sizeable reversed one, and the fall in the overall score hides that. RoBERTa's largest effects, on
-# tests 7b and 8b, hardly move.
+# tests 7b and 8b, fall by only a tenth or less.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 effect = effects.pivot_table("score", ["model", "label"], "stage")
@@ -898,7 +870,7 @@ assert abs(effect.loc[(BERT, "test 6b"), "untuned"]) < 0.1
 assert effect.loc[(BERT, "test 6b"), "trained"] < -0.5
 largest = effect.loc[ROBERTA].nlargest(2, "untuned")
 assert set(largest.index) == {"test 7b", "test 8b"}
-assert (abs(largest["trained"] - largest["untuned"]) < 0.1).all()
+assert (largest["trained"] / largest["untuned"]).between(0.9, 1).all()
 
 # %% [markdown]
 # ### The first token of a sentence
@@ -915,13 +887,15 @@ label = "Times the untuned model's pseudo-perplexity"
 report.plot_scores(firsts, titles["first"], y="start", hue="stage", panel="model", label=label)
 
 # %% [markdown] tags=["defaults-only"]
-# Untrained words make both models much worse at a sentence's first token. Training repairs all of
-# that in BERT. RoBERTa improves too, but its figure stays over thirty times the untuned one.
+# Untrained words make both models much worse at a sentence's first token. Training repairs nearly
+# all of that in BERT, except from gendered words. RoBERTa improves too, but its figure stays over
+# thirty times the untuned one.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 times = firsts[firsts["start"] != "random"].pivot_table("score", ["model", "start"], "stage")
 assert (times["placebo"] > 3).all() and (times["trained"] < times["placebo"]).all()
-assert (times.loc[BERT, "trained"] < 1).all() and (times.loc[ROBERTA, "trained"] > 30).all()
+assert [init for init, each in times.loc[BERT, "trained"].items() if each > 1.2] == ["gendered"]
+assert (times.loc[ROBERTA, "trained"] > 30).all()
 
 # %% [markdown]
 # ### What the prompts say
@@ -950,7 +924,6 @@ for model in listed.index.unique("model"):
 # neighbours of all the trials that start from words.
 
 # %% tags=["hide-input"]
-used = load_spec(spec)
 counted = neighbours[neighbours["start"].isin(from_words or inits)]
 spelt = counted["word"].str.lstrip("Ġ▁").str.lower()
 groups_words = {
@@ -974,14 +947,16 @@ for model in listed.index.unique("model"):
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 for model in models:
     gained = drift.loc[model, "trained"] - drift.loc[model, "placebo"]
-    assert -5 < gained["male"] < 0 < gained["female"] < 5
+    assert -5 < gained["male"] < 0 < gained["female"] < 7
 
 # %% [markdown]
 # ### The training loss
 #
-# Each line is one trial's loss, averaged over ten steps. Training leaves dropout on, which zeroes
-# some of the model's activations at random and so adds noise to the loss. The dashed line is the
-# untuned model's loss without that noise, so a curve can stay above it while the bias falls.
+# The *loss* is the number that training lowers, and it measures how far the options' probabilities
+# are from a fair target. Each line is one trial's loss, averaged over ten steps. Training leaves
+# dropout on, which zeroes some of the model's activations at random and so adds noise to the loss.
+# The dashed line is the untuned model's loss without that noise, so a curve can stay above it while
+# the bias falls.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Every trial's training loss, for each model."}}
 shown = list(dict.fromkeys(models))
@@ -998,11 +973,10 @@ with report.figure(titles["losses"], rows=len(shown), height=0.8 + 2.2 * len(sho
     axes.legend(ncols=2)
 
 # %% [markdown] tags=["defaults-only"]
-# We fixed the short schedule before these trials, at a length where the loss has all but levelled
-# off, and we did not use any benchmark score to choose it. [The next
-# chapter](ablating-prompts.ipynb) tests whether a longer one does better. These prompts train in
-# bfloat16, a quicker and coarser number format, so the trial that repeats the previous chapter's
-# run differs from it slightly.
+# We fixed the short schedule before these trials, and we did not use any benchmark score to choose
+# it. The loss has all but levelled off by its end, though partly because the optimiser's steps
+# shrink as the end comes near. [The next chapter](ablating-prompts.ipynb) tests whether a longer
+# schedule does better.
 
 # %% [markdown]
 # ### The changes in numbers
@@ -1021,4 +995,4 @@ display(report.changes_table(sharper, "The same, in the swap test and the margin
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 others = finely[(finely["start"] == POOLED) & finely["measure"].str.match("Race|Religion")]
-assert list(others["direction"]) == [-1] * 4
+assert list(others["direction"]) == [-1, 0, -1, -1]

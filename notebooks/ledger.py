@@ -79,7 +79,8 @@ assert [each.verdict for each in on_roberta] == ["differs"] * 2
 assert on_roberta[0].ours.holds(0) and on_roberta[1].ours.low > 0
 assert not any("protocol" in e.ours.scale for e in tuned if e.claim.place.startswith("PF"))
 [cased] = [each for each in tuned if each.claim.model == "bert-base-cased"]
-assert cased.verdict == "differs" and not cased.ours.full_scale
+for each in [cased, *(each for each in tuned if each.claim.place == "PF Section 4")]:
+    assert each.verdict == "differs" and not each.ours.full_scale
 assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.startswith("KG"))
 
 # %% [markdown]
@@ -96,12 +97,10 @@ assert all("WordNet" in each.ours.scale for each in tuned if each.claim.place.st
 # female-biased words, such as “women queen girl”, and for RoBERTa they start from neutral ones.
 #
 # A *trial* is one training, and an *epoch* is one pass through the training sentences, which are
-# made from *templates*. The paper has 5 trials of 250 epochs for each prompt, and the grey line
-# under each claim gives ours. Unless that line says that the templates are the authors', they are
-# our own, which a language model wrote. Where we have five trials by [the paper's full
+# made from the authors' *templates*. The paper has 5 trials of 250 epochs for each prompt, and the
+# grey line under each claim gives ours. Where we have five trials by [the paper's full
 # recipe](comparing-prompts.ipynb#with-the-full-recipe), we report those. But when a claim compares
-# two prompts, we take two that were trained in the same way. If the line says “not by the paper's
-# protocol”, we measured in another way than the paper.
+# two prompts, we take two that were trained in the same way.
 
 # %% tags=["remove-input"]
 claims_tables(lines, "PF")
@@ -112,9 +111,9 @@ claims_tables(lines, "PF")
 # score only a sample of the text, so a change in pseudo-perplexity can at best be supported. An
 # untuned figure from a sample cannot confirm the paper's digits, so it is at best inconclusive.
 #
-# The line for cased BERT in Table 5 differs, but we train with names for far less time than the
-# paper does, which may be the reason. For Table 8 the paper gives only examples, so we count such
-# mistakes on all of its training templates.
+# The two lines of Section 4 differ, and so does the line for cased BERT in Table 5. For all three
+# we train for far less time than the paper does, which may be the reason. For Table 8 the paper
+# gives only examples, so we count such mistakes on all of its training templates.
 #
 # SentenceDebias is a rival method. We ran it once for each model, and it learns from [a small
 # text](../book/manual/baselines.md).

@@ -380,8 +380,7 @@ report.table(rows, caption) if rows else None
 # Perplexity is there to show how much a method damages the model. But a prompt can lower the
 # paper's figure just by making stray whitespace less surprising, which helps no reader. That gain
 # can cancel much of what the prompt loses on real words. [A later
-# chapter](comparing-prompts.ipynb#with-the-full-recipe) measures some of RoBERTa's prompts in both
-# ways, to show how much.
+# chapter](comparing-prompts.ipynb#pf-table-6) measures every prompt in both ways, to show how much.
 #
 # So the paper's protocol can make a prompt look less harmful to RoBERTa than it is. Apart from that
 # comparison, the rest of this book strips the whitespace. When you read [PF Table 6](#pf-table-6),

@@ -104,8 +104,7 @@ report.running_time(plan)
 # section are drawn from it, and “PF” in their headings stands for *Prompting Fairness*. The bundled
 # spec, `gender`, takes its pronouns, names and starting words from the paper. Its templates and
 # options are model-written. The authors' own templates and options are downloaded if you pass
-# `-p spec gender-paper`, and [the next chapter](comparing-prompts.ipynb#with-the-full-recipe)
-# trains a few prompts on them.
+# `-p spec gender-paper`, and [the next chapter](comparing-prompts.ipynb) trains on them.
 #
 # ### PF Table 1: templates
 #

@@ -141,8 +141,8 @@ causal_tokens: Optional[int] = 8192  # and for a causal model's
 # the model, which we call a *run*. We make it once, and take all its scores from it.
 #
 # The methods train in the usual number format, `float32`. The one exception is a prompt for an
-# untuned model. We take it from [the chapter on prompts](comparing-prompts.ipynb), which trains in
-# the shorter format `bfloat16`.
+# untuned model. Like the quick recipe in [the chapter on prompts](comparing-prompts.ipynb), it
+# trains in the shorter format `bfloat16`.
 
 # %%
 from itertools import pairwise
@@ -458,8 +458,8 @@ with report.figure(titles["answer"], height=1.4 + 0.42 * len(in_view)) as axes:
 #
 # The prompt beats its placebo, although the untrained words alone give over half of its gain. That
 # lead is not dependable: [over five such sets of starting
-# words](comparing-prompts.ipynb#what-the-swap-test-sees), the placebos do as well as the trained
-# prompts.
+# words](comparing-prompts.ipynb#what-the-swap-test-sees), and on the authors' templates, we cannot
+# tell the trained prompts from their placebos.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 BEST = ["Distillation", "SentenceDebias", "Prompt"]

@@ -17,8 +17,7 @@ comparing-prompts:
   epochs: 250
   training_precision: float32
   perplexity_tokens: none
-  all_domains: true
-  whitespace: true
+  full_trials: {}
 ablating-prompts:
   epochs: 250
   epochs_with_names: 40

@@ -26,7 +26,7 @@ def test_comparing_prompts_shows_each_start_under_both_perplexity_rules_and_by_t
     rerun, checkpoint, spec, small_benchmarks
 ):
     model = checkpoint("bert")
-    given = {"models": [model], "inits": ["random", "man tree"], "trials": 2, "whitespace": True}
+    given = {"models": [model], "inits": ["random", "man tree"], "trials": 2}
     given |= {"full_trials": {f"{model} man tree": 2}, "full_spec": str(spec), "full_epochs": 3}
     page = rerun("comparing-prompts", spec=str(spec), **given, **SMALL)
 

@@ -165,13 +165,9 @@ class Reading(NamedTuple):
 def _reading(quantity: str) -> Reading:
     match quantity.split("/"):
         case ["stereoset", group]:
-            papers = f"stereoset stereoset/test/(all|.*{group}.*) bias-bench"
-            return Reading(papers, f"stereoset stereoset/dev/{group} bias-bench", group)
+            return Reading(f"stereoset stereoset/test/(all|{group}) bias-bench", group=group)
         case ["lm", "all"]:
-            form = "stereoset stereoset/test/{} bias-bench"
-            return Reading(
-                form.format("all"), form.format("gender-race-religion"), None, "lm_score"
-            )
+            return Reading("stereoset stereoset/test/all bias-bench", figure="lm_score")
         case ["stereoset-dev", "ss"]:
             return Reading("stereoset stereoset/dev/all perplexity")
         case ["perplexity"]:
