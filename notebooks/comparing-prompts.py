@@ -638,7 +638,7 @@ paper_table(table_6, caption + on_tokens)
 # bias](measuring-bias.ipynb) shows the untuned models both with the whitespace and without it.
 #
 # The whitespace can also hide a cost. When a prompt makes those very unlikely tokens a little
-# likelier, the gain on them offsets the loss on real words, and the total hardly moves.
+# likelier, the gain on them offsets the loss on real words, and the total moves less.
 
 # %% [markdown] tags=["defaults-only"]
 # That happens here. In the paper's column, RoBERTa's prompts seem to cost less than half of what
