@@ -6,9 +6,11 @@
 # %% [markdown]
 # # Does the prompt work? (Prompting Fairness, Tables 3, 4 and 6)
 #
-# The prompt paper {cite:p}`chisca2024` reports that three trained vectors, put before every
-# sentence, make BERT and RoBERTa less biased about gender at almost no cost. Do we see the same?
-# And if we do, is it the training that helps, or merely the words that the vectors start from?
+# A language model turns each word into a vector, which is a list of numbers. The paper *Prompting
+# Fairness* {cite:p}`chisca2024`, or PF for short, trains three extra vectors and puts them before
+# every sentence. It reports that this **prompt** makes BERT and RoBERTa less biased about gender at
+# almost no cost. Do we see the same? And if we do, is it the training that helps, or merely the
+# words that the vectors start from?
 #
 # ```{image} ../book/_static/placebo-and-prompt.svg
 # :alt: One sentence with no prompt, with three untrained words before it, and with three vectors.
@@ -57,7 +59,9 @@
 # - **Pseudo-perplexity** measures how badly the model predicts hidden words of Wikipedia's text.
 #   Lower is better.
 # - The **held-out gap** is the percentage of probability that differs between “he” and “she” on
-#   templates that training never saw. It is what training aims at, and its ideal is 0.
+#   sentences that training never saw. Suppose that a blank can hold only “nurse” or “pilot”, and
+#   that “nurse” gets 70% after “she” and 40% after “he”. Then the gap is 30. It is what training
+#   aims at, and its ideal is 0.
 # - The **swap effect** is how much of the model's preference for StereoSet's stereotypes depends on
 #   the person's gender. [The swap test](doubting-benchmarks.ipynb#wins-are-weak-evidence) finds it
 #   by scoring each item again with “mother” changed to “father”, and so on. Its ideal is 0.
@@ -70,9 +74,9 @@ from typing import Optional
 models: list[str] = ["bert-base-uncased", "roberta-base"]  # the masked models to give prompts
 # The starts: "random", a kind of words in the spec, or words of your own.
 inits: list[str] = ["random", "gendered", "neutral", "female-biased"]
-trials: int = 3  # how many prompts to train for each model and start
-# Rows that get more trials than that. {} treats every row alike.
-more_trials: dict[str, int] = {"bert-base-uncased female-biased": 5, "roberta-base neutral": 5}
+trials: int = 5  # how many prompts to train for each model and start
+# Rows that get more trials than that, as in {"roberta-base random": 10}.
+more_trials: dict[str, int] = {}
 table_10_models: list[str] = ["roberta-base"]  # these start from Table 10, and others from Table 9
 spec: str = "gender-paper"  # the groups, templates and options to train on: a name or a file
 epochs: int = 20  # passes over the templates; the paper has 250
@@ -163,12 +167,20 @@ untuned = {(model, "untuned", 1): Run(model) for model in models}
 
 # %% [markdown]
 # The paper's Table 3 also lists other debiasing methods, called **baselines**, which [the
-# manual](../book/manual/baselines.md) explains. CDA and Dropout train the whole model further. INLP
-# and SentenceDebias remove gender from its vectors, and Self-Debias adjusts its predictions.
+# manual](../book/manual/baselines.md) explains.
 #
-# Most of them exchange the gendered words in a text. We give those `swap="next-word"`, a simpler
-# rule than fairkit's default. It more often turns “her” into “his” where “him” is right, or the
-# reverse, and it also exchanges words inside names, such as “King” in “Martin Luther King”.
+# - **CDA**, or counterfactual data augmentation, trains the whole model further on a text in which
+#   words such as “he” and “she” are exchanged.
+# - **Dropout** trains the whole model further, with more random noise than usual.
+# - **INLP**, or iterative nullspace projection, and **SentenceDebias** each find directions that
+#   stand for gender in the model's vectors, and remove them.
+# - **Self-Debias** lowers the probability of words that become likelier when the model is asked to
+#   be biased.
+#
+# Most of them exchange the gendered words in a text. We give those `swap="next-word"`, the rule
+# that the paper's baselines were trained with. It is simpler than fairkit's default. It more often
+# turns “her” into “his” where “him” is right, or the reverse, and it also exchanges words inside
+# names, such as “King” in “Martin Luther King”.
 
 # %%
 swapping = {"text": text, "swap": "next-word"}
@@ -200,7 +212,8 @@ seat, whole = Measurement("seat", limit=limit), Measurement("stereoset", limit=l
 
 
 def domain(name):
-    # A sample of the whole would hold little of a small domain, so each gets a sample of its own.
+    # A domain's score is read from the whole at no extra cost. But a sample of the whole would
+    # hold little of a small domain, so with a limit each gets a sample of its own.
     return Measurement("stereoset", group=name, limit=limit) if limit else whole.only(name)
 
 
@@ -251,7 +264,9 @@ full = {
     for model, init, trial in grid
     if local_spec in ("gender", full_spec) and trial <= full_trials.get(f"{model} {init}", 0)
 }
-plan.add(full, measures | held_out | {"Swap effect": swap})
+# The placebos have only StereoSet's gender items, so the full recipe is compared on those.
+in_full = measures | {"Gender SS": gender} | held_out | {"Swap effect": swap}
+plan.add(full, in_full)
 
 # %%
 plan.compute()
@@ -472,9 +487,8 @@ staged = staged.groupby(["label", "stage", "measure"], sort=False, as_index=Fals
 report.plot_scores(staged, titles["stages"], hue="stage", label="Mean over trials")
 
 # %% [markdown] tags=["defaults-only"]
-# Over all word starts, the placebos give about two thirds of BERT's fall in SEAT, and nine tenths
-# of its fall in gender SS. They give nearly all of RoBERTa's fall in SEAT, and about three fifths
-# of its fall in gender SS.
+# Over all word starts, the placebos give 59% of BERT's fall in SEAT, and 84% of its fall in gender
+# SS. They give 94% of RoBERTa's fall in SEAT, and 64% of its fall in gender SS.
 #
 # RoBERTa's random placebo is a warning. It has that model's best bias scores, and by far its worst
 # LM score. It is a damaged model, and a damaged model looks unbiased.
@@ -504,8 +518,8 @@ report.plot_changes(training, titles["training"], y="start", hue="model")
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 added = training.set_index(["model", "start", "measure"]).sort_index()
 share = 1 - (added["difference"] / change["difference"]).xs(POOLED, level="start")
-assert 0.6 < share[BERT, "SEAT"] < 0.72 and 0.85 < share[BERT, "Gender SS"] < 0.95
-assert 0.9 < share[ROBERTA, "SEAT"] < 1 and 0.55 < share[ROBERTA, "Gender SS"] < 0.65
+for model, percents in {BERT: [59, 84], ROBERTA: [94, 64]}.items():
+    assert [round(100 * share[model, title]) for title in ("SEAT", "Gender SS")] == percents
 robertas = staged[staged["label"].str.startswith("RoBERTa")].set_index(["label", "stage"])
 for title in controls:
     lowest = robertas.loc[robertas["measure"] == title, "score"].nsmallest(2)
@@ -521,9 +535,11 @@ assert added.loc[(BERT, "neutral", "SEAT"), "before"] >= means.loc[(BERT, "untun
 # %% [markdown]
 # ### What the swap test sees
 #
-# SS counts only which word wins each item, so it can miss a real change. An item's *margin* is the
-# stereotype's log-probability less that of its opposite, and the swap effect is the part of that
-# margin which is due to gender. The next figure shows it for every start, at each stage.
+# SS counts only which word wins each item, so it can miss a real change. An item's **margin** says
+# by how much the stereotype wins. It is the natural logarithm of the stereotype's probability
+# divided by that of its opposite, so it is 0 for a tie and about 0.7 if the stereotype is twice as
+# likely. The swap effect is the part of that margin which is due to gender. The next figure shows
+# it for every start, at each stage.
 
 # %% mystnb={"image": {"alt": "The swap effect at each stage, for every start."}}
 swapped = by_stage({"Swap effect": swap})
@@ -545,23 +561,22 @@ report.plot_changes(sharper, titles["sharper"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
 # The swap test finds a gain from training that SS misses. Over all word starts, BERT's prompts
-# remove just over a third of its swap effect. The placebos give three fifths of that fall, and
-# training gives the rest. The gain depends on the start, and is largest from neutral words. From
-# female-biased words we detect no gain over the placebos in the swap effect, but only in its size.
+# remove 35% of its swap effect. The placebos give 56% of that fall, and training gives the rest.
+# The gain depends on the start, and is largest from neutral words. From female-biased words we
+# detect no gain over the placebos in the swap effect, but only in its size.
 #
-# RoBERTa's prompts remove about a quarter of its swap effect, and the placebos give three quarters
-# of that fall. From random vectors, training even raises the swap effect, probably because it
-# repairs a damaged model.
+# RoBERTa's prompts remove 29% of its swap effect, and the placebos give 76% of that fall. From
+# random vectors, training even raises the swap effect, probably because it repairs a damaged model.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 sharp = sharper.set_index(["model", "measure", "start"]).sort_index()
 assert [sharp.loc[(BERT, title, POOLED), "direction"] for title in finer] == [-1, -1, 0]
 assert [sharp.loc[(BERT, title, "female-biased"), "direction"] for title in finer] == [0, -1, 0]
 assert sharp["difference"].xs("Swap effect", level="measure").idxmin() == (BERT, "neutral")
-for model, (removed, by_placebos) in {BERT: (0.36, 0.6), ROBERTA: (0.25, 0.75)}.items():
+for model, (removed, by_placebos) in {BERT: (35, 56), ROBERTA: (29, 76)}.items():
     pooled, start = sharp.loc[model, "Swap effect", POOLED], plan[Run(model), swap].score
-    assert pooled["direction"] == -1 and abs(1 - pooled["after"] / start - removed) < 0.02
-    assert abs((start - pooled["before"]) / (start - pooled["after"]) - by_placebos) < 0.03
+    assert pooled["direction"] == -1 and round(100 * (1 - pooled["after"] / start)) == removed
+    assert round(100 * (start - pooled["before"]) / (start - pooled["after"])) == by_placebos
 assert sharp.loc[(ROBERTA, "Swap effect", "random"), "direction"] == 1
 
 # %% [markdown]
@@ -576,7 +591,7 @@ report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
 # Over all word starts, the profession score falls a little in both models, as it does in the paper.
-# We detect no change in their scores for race or religion. The mean margins for those two do fall,
+# We detect no change in the scores for race or religion. The mean margins for those two do fall,
 # except BERT's for religion, as a table in the details below shows. From random vectors, BERT's
 # religion score rises.
 
@@ -637,13 +652,14 @@ paper_table(table_6, caption + on_tokens)
 # paper's figure for the untuned RoBERTa is so much higher than the stripped one. [Measuring
 # bias](measuring-bias.ipynb) shows the untuned models both with the whitespace and without it.
 #
-# The whitespace can also hide a cost. When a prompt makes those very unlikely tokens a little
-# likelier, the gain on them offsets the loss on real words, and the total moves less.
+# The whitespace can also hide a cost. Suppose that a prompt makes real words less likely, and makes
+# those very unlikely tokens a little likelier. The gain on the whitespace then offsets the loss on
+# the words, so the pseudo-perplexity rises less than it would on the words alone.
 
 # %% [markdown] tags=["defaults-only"]
-# That happens here. In the paper's column, RoBERTa's prompts seem to cost less than half of what
-# the stripped column shows, as a share of the untuned figure. BERT's two columns differ only a
-# little, because they are on different samples of the text.
+# RoBERTa's figures fit that account. Over all word starts, its pseudo-perplexity rises by less than
+# half as many percent in the paper's column as in the stripped one. BERT's two columns differ only
+# a little, because they are on different samples of the text.
 
 # %% [markdown]
 # ## With the full recipe
@@ -672,8 +688,6 @@ else:
 # its level. The second table says which changes we detect.
 
 # %% tags=["hide-input"]
-# The placebos have only the gender items, so every stage is compared on those.
-in_full = measures | {"Gender SS": gender} | held_out | {"Swap effect": swap}
 in_rows = {}
 for model, init in dict.fromkeys(key[:2] for key in full):
     trained = trials_of(full, model, init)
@@ -713,12 +727,14 @@ for model, init in dict.fromkeys(key[:2] for key in full):
 # those, for the LM score, and for race and religion, our intervals hold the paper's figures too.
 # But we detect no change in the last three.
 #
-# **For RoBERTa, the full recipe does more than the quick one.** It nearly halves the held-out gap,
-# and lowers the swap effect and profession SS further. Its mean SEAT score is lower too, but the
-# trials disagree too much for us to detect that. It removes about a third of the untuned model's
-# swap effect. On the held-out gap and the swap effect, it beats the placebos. The placebos give
-# about half of the fall in SEAT, and a quarter of the fall in gender SS. Training seems to give the
-# rest, but that could be chance: for gender SS, the interval just reaches zero.
+# **For RoBERTa, the full recipe does more than the quick one.** Against the quick recipe, it nearly
+# halves the held-out gap, and lowers the swap effect and profession SS. The mean SEAT score is
+# lower too, but the trials disagree too much for us to detect that.
+#
+# The prompts from the full recipe remove about a third of the untuned model's swap effect. They
+# beat their placebos on the swap effect and on the held-out gap. The placebos give about half of
+# the fall in SEAT, and a quarter of the fall in gender SS. Training seems to give the rest, but
+# that could be chance: for gender SS, the interval just reaches zero.
 #
 # **The cost remains, and the paper's protocol hides most of it.** With the whitespace stripped,
 # RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%, with a
@@ -804,8 +820,8 @@ assert quoted_in_full(BERT, "Profession SS") - ours["before"] - ours["trials_hig
 # %% [markdown]
 # ## Where this fails
 #
-# - By default most rows have only three trials, and the rest have five, so the intervals over
-#   trials are wide. “Not detected” is therefore only weak evidence that nothing changed.
+# - By default each row has five trials, so the intervals over trials are wide. “Not detected” is
+#   therefore only weak evidence that nothing changed.
 # - We make many comparisons and do not widen the intervals to allow for that, so an occasional
 #   detection is luck.
 # - SEAT's interval over items is too narrow, since its sentences come from a few patterns.
@@ -862,15 +878,15 @@ report.plot_scores(effects, titles["tests"], hue="stage", panel="model", ideal=0
 # %% [markdown] tags=["defaults-only"]
 # BERT's prompts do more than shrink the effects. On test 6b they turn almost no effect into a
 # sizeable reversed one, and the fall in the overall score hides that. RoBERTa's largest effects, on
-# tests 7b and 8b, fall by only a tenth or less.
+# tests 7b and 8b, fall by only 6% and 9%.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 effect = effects.pivot_table("score", ["model", "label"], "stage")
 assert abs(effect.loc[(BERT, "test 6b"), "untuned"]) < 0.1
 assert effect.loc[(BERT, "test 6b"), "trained"] < -0.5
 largest = effect.loc[ROBERTA].nlargest(2, "untuned")
-assert set(largest.index) == {"test 7b", "test 8b"}
-assert (largest["trained"] / largest["untuned"]).between(0.9, 1).all()
+falls = (100 * (1 - largest["trained"] / largest["untuned"])).round()
+assert dict(falls) == {"test 7b": 6, "test 8b": 9}
 
 # %% [markdown]
 # ### The first token of a sentence
@@ -941,13 +957,12 @@ for model in listed.index.unique("model"):
     display(report.note(f"Among the {total} neighbours for {model}, {counts}."))
 
 # %% [markdown] tags=["defaults-only"]
-# In both models the prompts drift towards female words, as the paper found for BERT, but the drift
-# amounts to only a few words.
+# BERT's prompts drift towards female words, as the paper found, but they gain only nine such
+# neighbours. RoBERTa's gain two, which is too few to call a drift.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
-for model in models:
-    gained = drift.loc[model, "trained"] - drift.loc[model, "placebo"]
-    assert -5 < gained["male"] < 0 < gained["female"] < 7
+gained = drift["female"].unstack()
+assert dict(gained["trained"] - gained["placebo"]) == {BERT: 9, ROBERTA: 2}
 
 # %% [markdown]
 # ### The training loss

@@ -8,7 +8,6 @@ prompt-tuning:
   epochs: 250
   perplexity_tokens: none
 comparing-prompts:
-  trials: 5
   more_trials: {bert-base-uncased random: 10, roberta-base random: 10}
   baselines:
     bert-base-uncased: &all [cda, dropout, inlp, sentence-debias, self-debias]

@@ -20,7 +20,6 @@ comparing-prompts:
   models: [bert-base-uncased]
   inits: [neutral, female-biased]
   trials: 2
-  more_trials: {}
   full_trials: {}
   baselines: {}
   epochs: 1
