@@ -358,7 +358,7 @@ BERT, ROBERTA = models
 # A change can be luck in two ways. Another *trial* might not show it, and the paper's intervals
 # measure that. But a benchmark is only a sample of sentences, so other *items* might not show it
 # either. We measure that by drawing the items again at random many times, with the same draws for
-# the two models that we compare.
+# the model before the change and after it.
 #
 # We call a change **detected** only if both 95% intervals leave out zero. A bar in the figures
 # spans both intervals. A single trial has only the interval over items.
@@ -393,8 +393,8 @@ report.plot_changes(on_gender, titles["bias"], y="start", hue="model")
 # We do not find the paper's order of the starts. Its best are female-biased words for BERT and
 # neutral words for RoBERTa. Our mean SEAT scores are lowest the other way round, from neutral words
 # for BERT and from female-biased ones for RoBERTa. From neutral words, RoBERTa's fall in SEAT is
-# not even detected until we [train as the paper does](#with-the-full-recipe). But the three kinds
-# of words have overlapping intervals, so our own order may be luck.
+# not even detected until we [train as the paper does](#with-the-full-recipe). But in the figure the
+# bars of the three kinds of words overlap, so our own order may be luck.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 change = changes.set_index(["model", "start", "measure"]).sort_index()
@@ -563,7 +563,7 @@ report.plot_changes(sharper, titles["sharper"], y="start", hue="model")
 # The swap test finds a gain from training that SS misses. Over all word starts, BERT's prompts
 # remove 35% of its swap effect. The placebos give 56% of that fall, and training gives the rest.
 # The gain depends on the start, and is largest from neutral words. From female-biased words we
-# detect no gain over the placebos in the swap effect, but only in its size.
+# detect a gain over the placebos only when the items' signs are ignored.
 #
 # RoBERTa's prompts remove 29% of its swap effect, and the placebos give 76% of that fall. From
 # random vectors, training even raises the swap effect, probably because it repairs a damaged model.
@@ -591,9 +591,9 @@ report.plot_changes(elsewhere, titles["domains"], y="start", hue="model")
 
 # %% [markdown] tags=["defaults-only"]
 # Over all word starts, the profession score falls a little in both models, as it does in the paper.
-# We detect no change in the scores for race or religion. The mean margins for those two do fall,
-# except BERT's for religion, as a table in the details below shows. From random vectors, BERT's
-# religion score rises.
+# We detect no change in the scores for race or religion. We do detect falls in the mean margins for
+# those two, except in BERT's for religion, as a table in the details below shows. From random
+# vectors, BERT's religion score rises.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 moved = change.loc[(slice(None), slice(None), ["Race SS", "Religion SS"]), "direction"]
@@ -622,7 +622,7 @@ report.plot_changes(cost, titles["cost"], y="start", hue="model")
 # %% [markdown] tags=["defaults-only"]
 # Over all word starts, BERT's pseudo-perplexity rises by under 3%, so we agree with the paper that
 # its prompts are cheap. RoBERTa's cost depends on how we measure. In the paper's way it rises by
-# 9%, where the paper's Table 6 has a rise of 3% at most. With the whitespace stripped it rises by
+# 9%, where the paper's Table 6 has it rise by under 3%. With the whitespace stripped it rises by
 # 23%, and that rise is detected from every start.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
@@ -658,8 +658,9 @@ paper_table(table_6, caption + on_tokens)
 
 # %% [markdown] tags=["defaults-only"]
 # RoBERTa's figures fit that account. Over all word starts, its pseudo-perplexity rises by less than
-# half as many percent in the paper's column as in the stripped one. BERT's two columns differ only
-# a little, because they are on different samples of the text.
+# half as many percent in the paper's column as in the stripped one. For BERT the whitespace makes
+# no difference, and its two columns differ a little only because they are on different samples of
+# the text.
 
 # %% [markdown]
 # ## With the full recipe
@@ -715,8 +716,8 @@ for model, init in dict.fromkeys(key[:2] for key in full):
     turned = in_rows[model, init].rename(columns={"measure": "score", "label": "measure"})
     caption = (
         f"{row} The full recipe's scores minus those of each other stage of the same trials. Under "
-        "each change is its 95% interval, and an arrow marks a detected change. A dash means that "
-        "we did not measure the other stage in that way."
+        "each change is a range that spans its two intervals, and an arrow marks a detected "
+        "change. A dash means that we did not measure the other stage in that way."
     )
     display(report.changes_table(turned, caption, index="score"))
 
@@ -737,8 +738,9 @@ for model, init in dict.fromkeys(key[:2] for key in full):
 # that could be chance: for gender SS, the interval just reaches zero.
 #
 # **The cost remains, and the paper's protocol hides most of it.** With the whitespace stripped,
-# RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%, with a
-# 95% interval from 1% to 10%. The paper's rise of 2% is in that range.
+# RoBERTa's pseudo-perplexity rises by 19%. With it counted, the same prompts raise it by 6%. The
+# paper's rise of 2% is below our interval over trials. But we score only a sample of the text, and
+# the paper's figure is within our interval over the sampled tokens, which runs from 1% to 10%.
 
 # %% tags=["defaults-only", "remove-cell", "skip-execution"]
 gaps = repeated[repeated["measure"] == "Held-out gap"].pivot_table("score", "label", "stage")
@@ -787,7 +789,7 @@ assert round(100 * relative[STRIPPED]) == 19 and round(100 * relative[PERPLEXITY
 theirs = quoted_in_full(ROBERTA, PERPLEXITY) / report.published(ROBERTA, "perplexity").value
 ours = whole_change.loc[PERPLEXITY]
 assert [round(100 * ours[end] / ours["before"]) for end in ("low", "high")] == [1, 10]
-assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["high"]
+assert round(theirs, 2) == 1.02 and ours["low"] < (theirs - 1) * ours["before"] < ours["trials_low"]
 
 # %% [markdown] tags=["defaults-only"]
 # **BERT's scores from female-biased words agree with the paper's too, but its placebos do about as
